@@ -1,0 +1,13 @@
+/* The subcommands. Each gets its own name as argv[0], and sets *error when it returns EXIT_CANNOT. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "inspect/base/error.h"
+
+typedef enum { EXIT_DONE = 0, EXIT_FAULT_FOUND = 1, EXIT_CANNOT = 2 } exit_status;
+
+exit_status command_mul(int argc, char **argv, GError **error);
+exit_status command_bench(int argc, char **argv, GError **error);
+exit_status command_info(int argc, char **argv, GError **error);
+
+#endif

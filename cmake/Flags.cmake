@@ -1,0 +1,27 @@
+# Compiler settings shared by every target of the project.
+option(GLASSMM_WERROR "Treat warnings as errors" OFF)
+set(GLASSMM_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  endif()
+  set(CMAKE_C_FLAGS_RELEASE "-O2")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wvla -Wformat=2
+                    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>")
+if(GLASSMM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(GLASSMM_SANITIZE)
+  add_compile_options(-fsanitize=${GLASSMM_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=${GLASSMM_SANITIZE})
+endif()
