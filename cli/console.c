@@ -1,0 +1,39 @@
+/* Option parsing, notes and JSON output, the same for every subcommand. */
+#include "cli/console.h"
+
+#include <stdio.h>
+
+bool console_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *options,
+                           GError **error)
+{
+    g_autofree char *command = g_strconcat("glassmm ", argv[0], NULL);
+    g_set_prgname(command);
+    g_autoptr(GOptionContext) context = g_option_context_new(help->operands);
+    g_option_context_set_summary(context, help->summary);
+    g_option_context_set_description(context, help->examples);
+    g_option_context_add_main_entries(context, options, NULL);
+
+    g_autoptr(GError) cause = NULL;
+    if (!g_option_context_parse(context, &argc, &argv, &cause))
+        return fail(error, "%s; see '%s --help'", cause->message, command);
+    /* Operands go to a G_OPTION_REMAINING entry, so whatever is left has no taker. */
+    if (argc > 1)
+        return fail(error, "unexpected argument '%s'; see '%s --help'", argv[1], command);
+    return true;
+}
+
+void console_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *note = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "glassmm: %s\n", note);
+}
+
+void console_print_json(json_t *value)
+{
+    json_dumpf(value, stdout, JSON_INDENT(2));
+    putchar('\n');
+    json_decref(value);
+}

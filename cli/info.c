@@ -1,0 +1,122 @@
+/* glassmm info: the CPU, the back ends that it can run, and the threads that a product may use. */
+#include "cli/commands.h"
+#include "cli/console.h"
+
+#include <glassmm/glassmm.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+
+static const command_help help = {
+    .summary = "Show the CPU, the back ends that it can run, and the threads that a product may use.",
+    .examples = "Examples:\n"
+                "  glassmm info\n"
+                "  GLASSMM_BACKEND=avx2 GLASSMM_NUM_THREADS=1 glassmm info --json\n",
+};
+
+/* Those that matter to a matmul kernel, as Linux spells them. */
+static const char *const notable_features[] = {
+    "avx",         "avx2",     "fma",   "avx512f", "avx512dq", "avx512bw", "avx512vl", "avx512_vnni",
+    "avx512_bf16", "amx_tile", "asimd", "sve",     "sve2",     "sme",      "sme2",     "smef64f64",
+};
+
+/* Null if no line has one of the keys, which are separated by |. */
+static char *cpuinfo_field(const char *cpuinfo, const char *keys)
+{
+    g_autofree char *pattern = g_strdup_printf("^(?:%s)\\h*:\\h*(.+)$", keys);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, cpuinfo, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+static json_t *describe_cpu(void)
+{
+    g_autofree char *cpuinfo = NULL;
+    if (!g_file_get_contents("/proc/cpuinfo", &cpuinfo, NULL, NULL))
+        cpuinfo = g_strdup("");
+    g_autofree char *model = cpuinfo_field(cpuinfo, "model name");
+    g_autofree char *flags = cpuinfo_field(cpuinfo, "flags|Features");
+    g_auto(GStrv) present = g_strsplit(flags ? flags : "", " ", -1);
+
+    json_t *features = json_array();
+    for (size_t i = 0; i < G_N_ELEMENTS(notable_features); i++) {
+        if (g_strv_contains((const char *const *)present, notable_features[i]))
+            json_array_append_new(features, json_string(notable_features[i]));
+    }
+    struct utsname system;
+    const char *architecture = uname(&system) == 0 ? system.machine : "unknown";
+    return json_pack("{s:s?, s:s, s:o}", "model", model, "architecture", architecture, "features", features);
+}
+
+static json_t *describe_backends(void)
+{
+    json_t *backends = json_array();
+    for (size_t i = 0; glass_backend_name(i); i++) {
+        const char *name = glass_backend_name(i);
+        bool available = glass_backend_status(name) == GLASS_OK;
+        json_array_append_new(backends, json_pack("{s:s, s:b}", "name", name, "available", available));
+    }
+    return backends;
+}
+
+static const char *text_of(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+static void print_cpu(const json_t *cpu)
+{
+    const char *model = text_of(cpu, "model");
+    printf("cpu        %s (%s)\n", model ? model : "unnamed", text_of(cpu, "architecture"));
+    const json_t *features = json_object_get(cpu, "features");
+    printf("features  %s", json_array_size(features) > 0 ? "" : " none that a kernel uses");
+    for (size_t i = 0; i < json_array_size(features); i++)
+        printf(" %s", json_string_value(json_array_get(features, i)));
+    putchar('\n');
+}
+
+static void print_backends(const json_t *backends, const char *in_use)
+{
+    for (size_t i = 0; i < json_array_size(backends); i++) {
+        const json_t *backend = json_array_get(backends, i);
+        const char *name = text_of(backend, "name");
+        const char *state =
+            json_is_true(json_object_get(backend, "available")) ? "available" : "not on this CPU";
+        printf("%-10s %-9s %s\n", i == 0 ? "back ends" : "", name,
+               g_str_equal(name, in_use) ? "in use" : state);
+    }
+}
+
+static void print_text(const json_t *info)
+{
+    printf("glassmm    %s\n", text_of(info, "version"));
+    print_cpu(json_object_get(info, "cpu"));
+    print_backends(json_object_get(info, "backends"), text_of(info, "backend"));
+    printf("threads    %" JSON_INTEGER_FORMAT "\n", json_integer_value(json_object_get(info, "threads")));
+}
+
+exit_status command_info(int argc, char **argv, GError **error)
+{
+    gboolean as_json = FALSE;
+    const GOptionEntry options[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    if (!console_parse_options(argc, argv, &help, options, error))
+        return EXIT_CANNOT;
+
+    const char *wanted = g_getenv("GLASSMM_BACKEND");
+    if (wanted && *wanted && glass_backend_status(wanted) != GLASS_OK)
+        console_note("GLASSMM_BACKEND=%s has no effect: %s", wanted,
+                     glass_status_text(glass_backend_status(wanted)));
+
+    json_t *info = json_pack("{s:s, s:o, s:o, s:s, s:I}", "version", glass_version(), "cpu", describe_cpu(),
+                             "backends", describe_backends(), "backend", glass_get_backend(), "threads",
+                             (json_int_t)glass_get_num_threads());
+    if (as_json) {
+        console_print_json(info);
+    } else {
+        print_text(info);
+        json_decref(info);
+    }
+    return EXIT_DONE;
+}
