@@ -1,0 +1,63 @@
+# The everyday commands; `make help` lists them. Each installs what it needs, then drives CMake.
+
+BUILD = build
+PREFIX = /usr/local
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+
+MAKEFLAGS += --no-print-directory
+.NOTPARALLEL:
+.PHONY: all demo test tests-built bench lint format package install clean help
+
+# A new folder starts without the tests, so that the product builds without their packages.
+configure = cmake -S . -B "$(BUILD)" \
+	$$(test -f "$(BUILD)/CMakeCache.txt" || echo -G Ninja -DGLASSMM_BUILD_TESTS=OFF) $(CMAKE_ARGS) $(1) >/dev/null
+compile = cmake --build "$(BUILD)" --parallel $(JOBS)
+show = printf '\n$$ glassmm %s\n' '$(1)' && "$(BUILD)/glassmm" $(1)
+
+all: ## build glassmm, libglassmm.so and libglassmm_blas.so in build/
+	@scripts/install-packages @build
+	@$(configure)
+	@$(compile)
+
+demo: all ## show the CPU, a verified product and a short benchmark
+	@$(call show,info)
+	@$(call show,mul --shape 1000x1000x1000)
+	@$(call show,bench --shape 64x64x64 --shape 512x512x512)
+
+test: tests-built ## run every test, or some: CTEST_ARGS="-L library"
+	@cd "$(BUILD)" && ctest --parallel $(JOBS) --output-on-failure --no-tests=error --no-label-summary $(CTEST_ARGS)
+
+tests-built: ## build the tests without running them
+	@scripts/install-packages @build @package @test
+	@$(call configure,-DGLASSMM_BUILD_TESTS=ON)
+	@$(compile)
+
+bench: all ## compare speed with other libraries; options go in BENCH_ARGS
+	@GLASSMM_BUILD="$$(cd "$(BUILD)" && pwd)" bench/run $(BENCH_ARGS)
+
+lint: ## check layout and run the static analysers
+	@scripts/install-packages @build @test @lint
+	@$(call configure,-DGLASSMM_BUILD_TESTS=ON)
+	@scripts/lint "$(BUILD)"
+
+format: ## lay out the C and Python sources
+	@scripts/install-packages @lint
+	@scripts/format
+
+package: all ## build a .deb in build/
+	@scripts/install-packages @package
+	@cd "$(BUILD)" && cpack
+
+# After sudo, a manifest left to root would make the owner's next install or package fail.
+install: all ## install under PREFIX (/usr/local), staged in DESTDIR if set
+	@cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+	@if [ "$$(id -u)" = 0 ]; then chown --reference="$(BUILD)" "$(BUILD)/install_manifest.txt"; fi
+	@if [ "$$(id -u)" = 0 ] && [ -z "$(DESTDIR)" ]; then PATH="$$PATH:/sbin" ldconfig; fi
+
+# The test keeps a mistyped BUILD from removing anything but a build.
+clean: ## remove build/ and build-ci/
+	@if [ -f "$(BUILD)/CMakeCache.txt" ]; then rm -rf "$(BUILD)"; fi
+	@rm -rf build-ci
+
+help: ## print this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
