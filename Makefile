@@ -46,11 +46,11 @@ format: ## lay out the C and Python sources
 
 package: all ## build a .deb in build/
 	@scripts/install-packages @package
-	@cd "$(BUILD)" && cpack
+	@umask 022 && cd "$(BUILD)" && cpack
 
 # After sudo, a manifest left to root would make the owner's next install or package fail.
 install: all ## install under PREFIX (/usr/local), staged in DESTDIR if set
-	@cmake --install "$(BUILD)" --prefix "$(PREFIX)"
+	@umask 022 && cmake --install "$(BUILD)" --prefix "$(PREFIX)"
 	@if [ "$$(id -u)" = 0 ]; then chown --reference="$(BUILD)" "$(BUILD)/install_manifest.txt"; fi
 	@if [ "$$(id -u)" = 0 ] && [ -z "$(DESTDIR)" ]; then PATH="$$PATH:/sbin" ldconfig; fi
 
