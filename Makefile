@@ -2,7 +2,7 @@
 
 BUILD = build
 PREFIX = /usr/local
-JOBS := $(shell getconf _NPROCESSORS_ONLN)
+JOBS := $(shell nproc)
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
@@ -25,7 +25,8 @@ demo: all ## show the CPU, a verified product and a short benchmark
 	@$(call show,bench --shape 64x64x64 --shape 512x512x512)
 
 test: tests-built ## run every test, or some: CTEST_ARGS="-L library"
-	@cd "$(BUILD)" && ctest --parallel $(JOBS) --output-on-failure --no-tests=error --no-label-summary $(CTEST_ARGS)
+	@cd "$(BUILD)" && ctest --parallel $(JOBS) --timeout 300 \
+		--output-on-failure --no-tests=error --no-label-summary $(CTEST_ARGS)
 
 tests-built: ## build the tests without running them
 	@scripts/install-packages @build @package @test
