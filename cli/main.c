@@ -14,6 +14,7 @@ typedef struct {
 } subcommand;
 
 static const subcommand subcommands[] = {
+    {"mul", command_mul, "multiply two matrices, from files or generated"},
     {"info", command_info, "show the CPU, the back ends and the threads"},
 };
 

@@ -1,3 +1,4 @@
+/* Names the element types, and moves values between their arrays and double. */
 #include "inspect/base/element.h"
 
 #include <stdint.h>

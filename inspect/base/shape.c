@@ -1,3 +1,4 @@
+/* Reads a shape as the command line spells it. */
 #include "inspect/base/shape.h"
 
 bool shape_parse(const char *text, shape *out, GError **error)

@@ -1,0 +1,55 @@
+/* Where glassmm mul meets libglassmm: chooses the back end and runs the product on it. */
+#include "cli/mul/mul.h"
+
+/* A long product runs in slabs of rows so that progress can be shown. Each takes about a second, and is tall
+ * enough that packing B again costs little. */
+#define TERMS_PER_SLAB 0x1p36
+enum { FEWEST_SLAB_ROWS = 1024 };
+
+static bool refuse_backend(const char *name, glass_status status, GError **error)
+{
+    g_autoptr(GString) usable = g_string_new(NULL);
+    for (size_t i = 0; glass_backend_name(i); i++) {
+        if (glass_backend_status(glass_backend_name(i)) == GLASS_OK)
+            g_string_append_printf(usable, "%s%s", usable->len > 0 ? ", " : "", glass_backend_name(i));
+    }
+    return fail(error, "cannot use back end '%s': %s; choose from %s", name, glass_status_text(status),
+                usable->str);
+}
+
+bool mul_select_backend(const mul_request *request, GError **error)
+{
+    /* The library passes over a GLASSMM_BACKEND that it cannot honour; the command says so. */
+    const char *name = request->backend ? request->backend : g_getenv("GLASSMM_BACKEND");
+    if (!name || (!request->backend && *name == '\0'))
+        return true;
+    glass_status status = glass_set_backend(name);
+    return status == GLASS_OK || refuse_backend(name, status, error);
+}
+
+static product slab_of(const product *whole, size_t first_row, size_t rows)
+{
+    product slab = *whole;
+    size_t bytes = element_size(whole->type);
+    slab.a = (const char *)whole->a + first_row * product_a_strides(whole).row * bytes;
+    slab.c = (char *)whole->c + first_row * product_c_strides(whole).row * bytes;
+    slab.size.m = MIN(rows, whole->size.m - first_row);
+    return slab;
+}
+
+bool mul_run_backend(mul_job *job, GError **error)
+{
+    shape size = job->call.size;
+    size_t slab_rows = (size_t)(TERMS_PER_SLAB / ((double)size.n * (double)size.k + 1)) + FEWEST_SLAB_ROWS;
+    g_autoptr(progress) step = progress_begin("multiplying %zux%zux%zu", size.m, size.n, size.k);
+    g_autoptr(GTimer) timer = g_timer_new();
+    for (size_t row = 0; row < size.m; row += slab_rows) {
+        progress_update(step, row, size.m);
+        product slab = slab_of(&job->call, row, slab_rows);
+        if (!product_run(&slab, error))
+            return false;
+    }
+    job->seconds = g_timer_elapsed(timer, NULL);
+    job->backend = glass_get_backend();
+    return true;
+}
