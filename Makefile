@@ -19,9 +19,10 @@ all: ## build glassmm, libglassmm.so and libglassmm_blas.so in build/
 	@$(configure)
 	@$(compile)
 
+# The product goes to a file: into a pipe, mul would print all million numbers.
 demo: all ## show the CPU, a verified product and a short benchmark
 	@$(call show,info)
-	@$(call show,mul --shape 1000x1000x1000)
+	@$(call show,mul --shape 1000x1000x1000 -o "$(BUILD)/demo.npy")
 	@$(call show,bench --shape 64x64x64 --shape 512x512x512)
 
 test: tests-built ## run every test, or some: CTEST_ARGS="-L library"
