@@ -1,0 +1,49 @@
+find_package(Threads REQUIRED)
+
+# Compiles sources once, for both the shared and the static library.
+function(glassmm_add_objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_include_directories(${name} PRIVATE . ../include)
+  # A multiply and an add fuse only where the source says so: every tile must round alike.
+  target_compile_options(${name} PRIVATE -ffp-contract=off)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+endfunction()
+
+# One copy of the template for each element type. The remaining arguments are the ISA's flags.
+function(glassmm_add_kernels isa)
+  foreach(type f32 f64 i32)
+    string(TOUPPER ${type} macro)
+    glassmm_add_objects(glassmm_${isa}_${type} kernels/${isa}/${isa}.c)
+    target_compile_definitions(glassmm_${isa}_${type} PRIVATE GMM_${macro} GMM_KERNEL=gmm_${isa}_${type})
+    target_compile_options(glassmm_${isa}_${type} PRIVATE ${ARGN})
+  endforeach()
+  set(objects ${objects} PARENT_SCOPE)
+endfunction()
+
+glassmm_add_objects(glassmm_core
+  gemm/backend.c gemm/gemm.c gemm/plan.c gemm/routes.c gemm/status.c
+  platform/cgroup.c platform/cpu.c platform/environment.c platform/pool.c platform/workspace.c)
+target_compile_definitions(glassmm_core PRIVATE GMM_VERSION="${PROJECT_VERSION}")
+
+glassmm_add_kernels(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  glassmm_add_kernels(avx2 -mavx2 -mfma)
+  glassmm_add_kernels(avx512 -mavx512f -mfma)
+endif()
+
+add_library(glassmm SHARED ${objects})
+add_library(glassmm_static STATIC ${objects})
+add_library(glassmm::glassmm ALIAS glassmm)
+add_library(glassmm::static ALIAS glassmm_static)
+set_target_properties(glassmm PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(glassmm_static PROPERTIES OUTPUT_NAME glassmm EXPORT_NAME static)
+foreach(library glassmm glassmm_static)
+  target_include_directories(${library} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(${library} PRIVATE Threads::Threads)
+endforeach()
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/blas)
+  add_subdirectory(blas)
+endif()

@@ -1,0 +1,205 @@
+/* Every threshold of the library. Costs are in vector multiply-adds. */
+#include "gemm/plan.h"
+
+enum {
+    L1_BYTES = 32 * 1024,
+    DEPTH_BYTES = 2048,         /* of a row of A in one block: long enough to hide loading and storing C */
+    LONG_DEPTH_BYTES = 16384,   /* where the other operand is narrow enough to stay in L2 all the same */
+    THIN_ROWS = 24,             /* up to here, a pass over B to pack it costs more than it saves */
+    THIN_STREAMS = 16,          /* rows of B read at once: what hardware prefetchers can follow */
+    DOT_ROWS = 48,              /* beyond this, transposing B is repaid */
+    TRANSPOSE_COST = 5,         /* for each vector */
+    LANE_SUM_COST = 6,          /* for each element of C */
+    STAGING_COST = 3,           /* likewise */
+    WORK_PER_THREAD = 6 * 1024, /* about two microseconds, several times what handing it over costs */
+    STREAMING_COST = 3          /* for each vector of an operand, which tells in thin products */
+};
+
+gmm_problem gmm_flipped(const gmm_problem *p)
+{
+    gmm_problem f = *p;
+    f.m = p->n, f.n = p->m;
+    f.a = p->b, f.a_row = p->b_column, f.a_column = p->b_row;
+    f.b = p->a, f.b_row = p->a_column, f.b_column = p->a_row;
+    f.c_row = p->c_column, f.c_column = p->c_row;
+    return f;
+}
+
+/* Lanes are a power of two, and a division would show in small products. */
+static double vectors(size_t elements, const gmm_kernel *kernel)
+{
+    return (double)(ptrdiff_t)((elements + kernel->lanes - 1) >> __builtin_ctzl(kernel->lanes));
+}
+
+static double tiles_cost(const gmm_problem *p, const gmm_kernel *kernel)
+{
+    double rows = (double)gmm_max(p->m, 2) + (p->b_column == 1 ? 0 : TRANSPOSE_COST);
+    double staging = p->c_column == 1 ? 0 : STAGING_COST * (double)p->m * (double)p->n;
+    return rows * vectors(p->n, kernel) * (double)p->k + staging;
+}
+
+static double dots_cost(const gmm_problem *p, const gmm_kernel *kernel)
+{
+    double packing = p->a_column == 1 ? 0 : TRANSPOSE_COST * vectors(p->m, kernel) * (double)p->k;
+    double columns = (double)gmm_max(p->n, kernel->dot_columns);
+    return (double)p->m * columns * (1.125 * vectors(p->k, kernel) + LANE_SUM_COST) + packing;
+}
+
+static bool dots_can_run(const gmm_problem *p) { return p->b_row == 1 && p->m <= DOT_ROWS; }
+
+static gmm_route route_by_tiles(const gmm_problem *p, const gmm_kernel *kernel, const gmm_machine *machine)
+{
+    if (p->b_column != 1)
+        return GMM_ROUTE_PACKED;
+    size_t b_bytes = p->k * p->n * kernel->element_size;
+    if (p->m <= THIN_ROWS)
+        return b_bytes > machine->l2_bytes / 2 && p->n > kernel->columns ? GMM_ROUTE_THIN : GMM_ROUTE_DIRECT;
+    /* The direct route walks A and C once for each strip of columns. */
+    bool all_in_l2 = (p->m * (p->k + p->n)) * kernel->element_size + b_bytes <= machine->l2_bytes / 2;
+    bool dense_strip = p->n <= kernel->columns && p->b_row <= kernel->columns && p->a_column == 1;
+    return dense_strip || (all_in_l2 && (b_bytes <= L1_BYTES || p->m <= 2 * THIN_ROWS)) ? GMM_ROUTE_DIRECT
+                                                                                        : GMM_ROUTE_PACKED;
+}
+
+static void choose_route(gmm_plan *plan, const gmm_problem *p, const gmm_problem *flipped,
+                         const gmm_kernel *kernel, const gmm_machine *machine)
+{
+    plan->route = route_by_tiles(p, kernel, machine);
+    double best = tiles_cost(p, kernel);
+    if (p->a_column != 1 && p->m * p->k * kernel->element_size > machine->l2_bytes / 2)
+        best += TRANSPOSE_COST * vectors(p->m, kernel) * (double)p->k;
+    if (flipped->b_column == 1 && flipped->m <= THIN_ROWS && tiles_cost(flipped, kernel) < best)
+        plan->route = GMM_ROUTE_THIN, plan->flip = true, best = tiles_cost(flipped, kernel);
+    if (dots_can_run(p) && dots_cost(p, kernel) < best)
+        plan->route = GMM_ROUTE_DOTS, plan->flip = false, best = dots_cost(p, kernel);
+    if (dots_can_run(flipped) && flipped->m < p->m && dots_cost(flipped, kernel) < best)
+        plan->route = GMM_ROUTE_DOTS, plan->flip = true;
+}
+
+/* The size of equal blocks, in whole units and at most `most`, that cover `size`. */
+static size_t even_block(size_t size, size_t most, size_t unit)
+{
+    if (size <= most)
+        return size;
+    most = gmm_max(most / unit, 1) * unit;
+    return gmm_round_up(gmm_divide_up(size, gmm_divide_up(size, most)), unit);
+}
+
+/* An odd number of cache lines, so that the rows of a tile fall into different sets. */
+static size_t packed_stride(size_t kc, size_t element_size)
+{
+    return (gmm_divide_up(kc * element_size, GMM_CACHE_LINE) | 1) * GMM_CACHE_LINE / element_size;
+}
+
+static void block_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                         const gmm_machine *machine)
+{
+    const size_t size = kernel->element_size, width = (size_t)vectors(p->n, kernel) * kernel->lanes;
+    const size_t budget =
+        gmm_min(machine->l2_bytes / 2, gmm_max(machine->workspace_bytes / 4, GMM_STACK_WORKSPACE));
+    plan->a_offset = width * p->k * size;
+    if (plan->a_offset > gmm_min(budget, L1_BYTES)) {
+        size_t depth = gmm_min(gmm_max(DEPTH_BYTES / size, budget / (width * size)), LONG_DEPTH_BYTES / size);
+        if (p->a_column != 1)
+            depth = DEPTH_BYTES / size;
+        depth = gmm_min(depth, budget / (gmm_min(width, kernel->columns) * size));
+        plan->kc = even_block(p->k, depth, kernel->lanes);
+        size_t part_width = gmm_divide_up(gmm_divide_up(p->n, plan->column_unit), plan->column_parts);
+        part_width = gmm_min(part_width * plan->column_unit, width);
+        plan->nc = even_block(part_width, budget / (plan->kc * size), kernel->columns);
+        plan->a_offset = plan->nc * plan->kc * size;
+    }
+    plan->workspace_bytes = plan->a_offset = gmm_round_up(plan->a_offset, GMM_CACHE_LINE);
+    /* A tile that reads a transposed A in place uses a few bytes of each cache line, and a page for each
+     * step. */
+    plan->pack_a = p->a_column != 1 && p->m > kernel->rows &&
+                   p->k * p->a_column * size > 2 * (size_t)L1_BYTES && machine->workspace_bytes >= 2 * budget;
+    if (!plan->pack_a)
+        return;
+    plan->a_stride = packed_stride(plan->kc, size);
+    size_t room = (machine->workspace_bytes - plan->a_offset) / (plan->a_stride * size);
+    plan->pack_a = room >= kernel->rows * kernel->lanes;
+    if (plan->pack_a) {
+        plan->mc = even_block(p->m, room, kernel->rows * kernel->lanes);
+        plan->workspace_bytes += plan->mc * plan->a_stride * size;
+    }
+}
+
+static void block_thin(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                       const gmm_machine *machine)
+{
+    const size_t size = kernel->element_size;
+    bool streams = p->k * p->n * size > machine->l2_bytes / 2 && p->n > kernel->columns;
+    plan->kc = even_block(p->k, streams ? THIN_STREAMS : DEPTH_BYTES / size, 1);
+    plan->stage_c = p->c_column != 1;
+    /* C is read and written at every step of kc, so its block must stay near. */
+    size_t c_bytes = gmm_min(machine->l2_bytes / 4, machine->workspace_bytes);
+    plan->nc = even_block(p->n, c_bytes / (p->m * size), kernel->columns);
+    plan->workspace_bytes = plan->stage_c ? p->m * plan->nc * size : 0;
+}
+
+static void block_dots(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                       const gmm_machine *machine)
+{
+    const size_t size = kernel->element_size;
+    plan->pack_a = p->a_column != 1;
+    size_t a_bytes = gmm_min(machine->l2_bytes / 4, plan->pack_a ? machine->workspace_bytes : SIZE_MAX);
+    size_t row_bytes = gmm_min(a_bytes / p->m - 2 * (size_t)GMM_CACHE_LINE, LONG_DEPTH_BYTES);
+    plan->kc = even_block(p->k, row_bytes / size, kernel->lanes);
+    if (plan->pack_a) {
+        plan->a_stride = packed_stride(plan->kc, size);
+        plan->workspace_bytes = p->m * plan->a_stride * size;
+    }
+}
+
+/* Picks the grid whose largest part is quickest. A part pays for its sums, and for reading its A and its B.
+ */
+static void share_out(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, size_t threads)
+{
+    const bool dots = plan->route == GMM_ROUTE_DOTS;
+    plan->row_parts = plan->column_parts = plan->row_unit = 1;
+    plan->column_unit = gmm_max(kernel->lanes, GMM_CACHE_LINE / kernel->element_size);
+    if (threads == 1)
+        return;
+    double work = (dots ? dots_cost(p, kernel) : tiles_cost(p, kernel)) +
+                  STREAMING_COST * vectors(p->k, kernel) * (double)(p->m + p->n);
+    if (work < (double)threads * WORK_PER_THREAD)
+        threads = (size_t)(work / WORK_PER_THREAD);
+    const double b_cost = (plan->route == GMM_ROUTE_DIRECT ? 1 : 4) * (p->b_column == 1 ? 2 : 3);
+    const double a_cost = p->a_column == 1 ? 2 : 12;
+    const size_t units = gmm_divide_up(p->n, plan->column_unit);
+    double best = 0;
+    for (size_t down = 1; down <= threads && down <= gmm_divide_up(p->m, kernel->dot_rows); down++) {
+        size_t across = gmm_min(threads / down, units);
+        double rows = (double)gmm_divide_up(p->m, down);
+        double columns = (double)gmm_min(gmm_divide_up(units, across) * plan->column_unit, p->n);
+        /* Side by side, parts share the cache lines of C along their border. */
+        double border = across > 1 ? 64.0 * (double)kernel->lanes * rows / (double)p->k : 0;
+        double cost = rows * columns + b_cost * columns + a_cost * rows + border;
+        if (down == 1 || cost < best)
+            best = cost, plan->row_parts = down, plan->column_parts = across;
+    }
+}
+
+gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm_machine *machine)
+{
+    gmm_plan plan = {.route = GMM_ROUTE_DIRECT};
+    const bool tiny = gmm_is_tiny(p);
+    const gmm_problem flipped = gmm_flipped(p);
+    if (!tiny)
+        choose_route(&plan, p, &flipped, kernel, machine);
+    if (plan.flip)
+        p = &flipped;
+    plan.mc = p->m, plan.nc = p->n, plan.kc = p->k;
+    share_out(&plan, p, kernel, (p->m | p->n | p->k) < 64 ? 1 : machine->threads);
+    if (plan.route == GMM_ROUTE_PACKED)
+        block_packed(&plan, p, kernel, machine);
+    else if (plan.route == GMM_ROUTE_THIN)
+        block_thin(&plan, p, kernel, machine);
+    else if (plan.route == GMM_ROUTE_DOTS)
+        block_dots(&plan, p, kernel, machine);
+    else if (p->k * kernel->element_size > DEPTH_BYTES)
+        plan.kc = even_block(
+            p->k, machine->l2_bytes / 8 / (gmm_min(p->n, kernel->columns) * kernel->element_size), 1);
+    return plan;
+}

@@ -1,0 +1,47 @@
+/* Chooses how a product is computed. Pure: the same problem, kernel and machine always give the same plan. */
+#ifndef GLASSMM_GEMM_PLAN_H
+#define GLASSMM_GEMM_PLAN_H
+
+#include "kernels/kernel.h"
+
+/* A plan that needs no more than this runs on the stack. */
+enum { GMM_STACK_WORKSPACE = 16 * 1024 };
+
+typedef struct gmm_machine {
+    size_t threads, l2_bytes;
+    size_t workspace_bytes; /* for each thread; at least GMM_STACK_WORKSPACE */
+} gmm_machine;
+
+typedef enum gmm_route {
+    GMM_ROUTE_DIRECT, /* tiles read A and B where they lie */
+    GMM_ROUTE_PACKED, /* B is copied, a block at a time, into panels that stay in L2 */
+    GMM_ROUTE_THIN,   /* few rows: B streams past once, a few of its rows at a time */
+    GMM_ROUTE_DOTS,   /* few rows, and B runs along k: it streams past once, as dot products */
+    GMM_ROUTE_COUNT
+} gmm_route;
+
+/* The route, `flip` and `kc` fix the order of every sum, so they never depend on the threads. */
+typedef struct gmm_plan {
+    gmm_route route;
+    bool flip;    /* computed as C^T = B^T * A^T, to which the fields below refer */
+    bool pack_a;  /* A is copied so that its rows run along k */
+    bool stage_c; /* sums gather in the workspace, because C's rows are not contiguous */
+    size_t mc, nc, kc;
+    size_t a_stride, a_offset;      /* of the packed A: in elements, and in bytes into the workspace */
+    size_t workspace_bytes;         /* for each thread */
+    size_t row_parts, column_parts; /* C is cut into this grid, a part for each thread */
+    size_t row_unit, column_unit;   /* cuts fall on multiples of these */
+} gmm_plan;
+
+/* Such a product takes the direct route on one thread, and planning it would cost as much as running it. */
+GMM_INLINE bool gmm_is_tiny(const gmm_problem *p)
+{
+    return p->b_column == 1 && (p->m | p->n | p->k) < 64 && (p->n >= 8 || p->k <= 16);
+}
+
+gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm_machine *machine);
+
+/* C^T = B^T * A^T */
+gmm_problem gmm_flipped(const gmm_problem *p);
+
+#endif

@@ -1,0 +1,167 @@
+/* The loops around the kernels. They see elements only as bytes, so one copy serves every type and ISA. */
+#include "gemm/routes.h"
+#include "platform/platform.h"
+
+typedef struct range {
+    size_t first, count;
+} range;
+
+static range block_at(size_t first, size_t most, size_t size)
+{
+    return (range){first, gmm_min(most, size - first)};
+}
+
+static gmm_problem rows_of(gmm_problem p, range rows, const gmm_kernel *kernel)
+{
+    p.m = rows.count;
+    p.a = (const char *)p.a + rows.first * p.a_row * kernel->element_size;
+    p.c = (char *)p.c + rows.first * p.c_row * kernel->element_size;
+    return p;
+}
+
+static gmm_problem columns_of(gmm_problem p, range columns, const gmm_kernel *kernel)
+{
+    p.n = columns.count;
+    p.b = (const char *)p.b + columns.first * p.b_column * kernel->element_size;
+    p.c = (char *)p.c + columns.first * p.c_column * kernel->element_size;
+    return p;
+}
+
+/* Every block of terms after the first adds to what is in C. */
+static gmm_problem terms_of(gmm_problem p, range terms, const gmm_kernel *kernel)
+{
+    p.k = terms.count;
+    p.a = (const char *)p.a + terms.first * p.a_column * kernel->element_size;
+    p.b = (const char *)p.b + terms.first * p.b_row * kernel->element_size;
+    if (terms.first)
+        p.beta = kernel->one;
+    return p;
+}
+
+static void use_packed_a(gmm_problem *p, const gmm_plan *plan, const gmm_kernel *kernel, char *workspace)
+{
+    kernel->pack_a(workspace + plan->a_offset, plan->a_stride, p);
+    p->a = workspace + plan->a_offset;
+    p->a_row = plan->a_stride;
+    p->a_column = 1;
+}
+
+static void run_packed(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
+{
+    for (size_t i = 0; i < p->m; i += plan->mc) {
+        const gmm_problem band = rows_of(*p, block_at(i, plan->mc, p->m), kernel);
+        for (size_t k = 0; k < p->k; k += plan->kc) {
+            gmm_problem slab = terms_of(band, block_at(k, plan->kc, p->k), kernel);
+            if (plan->pack_a)
+                use_packed_a(&slab, plan, kernel, workspace);
+            for (size_t j = 0; j < p->n; j += plan->nc) {
+                gmm_problem block = columns_of(slab, block_at(j, plan->nc, p->n), kernel);
+                kernel->pack_b(workspace, &block);
+                block.b = workspace;
+                kernel->multiply_packed(&block);
+            }
+        }
+    }
+}
+
+/* B stays where it lies. */
+static void run_in_place(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                         char *workspace)
+{
+    for (size_t k = 0; k < p->k; k += plan->kc) {
+        gmm_problem block = terms_of(*p, block_at(k, plan->kc, p->k), kernel);
+        if (plan->pack_a)
+            use_packed_a(&block, plan, kernel, workspace);
+        (plan->route == GMM_ROUTE_DOTS ? kernel->dots : kernel->multiply)(&block);
+    }
+}
+
+static void run_staged(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
+{
+    gmm_problem sums = *p, merge = *p;
+    sums.c = workspace, sums.c_row = p->n, sums.c_column = 1;
+    sums.alpha = kernel->one, sums.beta = kernel->zero;
+    run_in_place(plan, &sums, kernel, NULL);
+    /* Flipped back, so that C is walked along its rows. */
+    merge.b = workspace, merge.b_row = p->n, merge.b_column = 1;
+    merge = gmm_flipped(&merge);
+    kernel->update(&merge);
+}
+
+static void run_route(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
+{
+    if (plan->route == GMM_ROUTE_PACKED) {
+        run_packed(plan, p, kernel, workspace);
+        return;
+    }
+    for (size_t j = 0; j < p->n; j += plan->nc) {
+        const gmm_problem block = columns_of(*p, block_at(j, plan->nc, p->n), kernel);
+        (plan->stage_c ? run_staged : run_in_place)(plan, &block, kernel, workspace);
+    }
+}
+
+GMM_NOINLINE void run_on_stack(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel)
+{
+    _Alignas(GMM_CACHE_LINE) char workspace[GMM_STACK_WORKSPACE];
+    run_route(plan, p, kernel, workspace);
+}
+
+/* By value and side by side: a worker pays for each cache line that it fetches from the caller. */
+typedef struct shared_work {
+    gmm_problem problem;
+    gmm_plan plan;
+    const gmm_kernel *kernel;
+    const gmm_machine *machine;
+} shared_work;
+
+static void run_without_workspace(const shared_work *work, const gmm_problem *part)
+{
+    const gmm_machine frugal = {1, work->machine->l2_bytes, GMM_STACK_WORKSPACE};
+    const gmm_problem upright = work->plan.flip ? gmm_flipped(part) : *part;
+    const gmm_plan plan = gmm_make_plan(&upright, work->kernel, &frugal);
+    const gmm_problem oriented = plan.flip ? gmm_flipped(&upright) : upright;
+    run_on_stack(&plan, &oriented, work->kernel);
+}
+
+static range share_of(size_t size, size_t unit, size_t part, size_t parts)
+{
+    size_t units = gmm_divide_up(size, unit), each = units / parts, extra = units % parts;
+    return block_at((part * each + gmm_min(part, extra)) * unit, (each + (part < extra)) * unit, size);
+}
+
+static void run_part(const void *context, size_t index)
+{
+    const shared_work *work = context;
+    const gmm_plan *plan = &work->plan;
+    const gmm_kernel *kernel = work->kernel;
+    gmm_problem part = work->problem;
+    if (plan->row_parts > 1)
+        part = rows_of(part, share_of(part.m, plan->row_unit, index / plan->column_parts, plan->row_parts),
+                       kernel);
+    if (plan->column_parts > 1)
+        part = columns_of(part,
+                          share_of(part.n, plan->column_unit, index % plan->column_parts, plan->column_parts),
+                          kernel);
+    if (plan->workspace_bytes <= GMM_STACK_WORKSPACE) {
+        run_on_stack(plan, &part, kernel);
+        return;
+    }
+    void *workspace = gmm_workspace_acquire(index);
+    if (!workspace) {
+        run_without_workspace(work, &part);
+        return;
+    }
+    run_route(plan, &part, kernel, workspace);
+    gmm_workspace_release(index, workspace);
+}
+
+void gmm_run_plan(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                  const gmm_machine *machine)
+{
+    const shared_work work = {plan->flip ? gmm_flipped(p) : *p, *plan, kernel, machine};
+    size_t parts = plan->row_parts * plan->column_parts;
+    if (parts == 1)
+        run_part(&work, 0);
+    else
+        gmm_parallel(run_part, &work, parts);
+}

@@ -1,0 +1,65 @@
+/* The contract between the routes and the kernels. Kernels keep no state and allocate nothing. */
+#ifndef GLASSMM_KERNELS_KERNEL_H
+#define GLASSMM_KERNELS_KERNEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define GMM_INLINE static inline __attribute__((always_inline))
+#define GMM_NOINLINE static __attribute__((noinline))
+
+enum { GMM_CACHE_LINE = 64 };
+
+/* int32 is computed as unsigned, where wrapping is defined. */
+typedef union gmm_scalar {
+    float f32;
+    double f64;
+    uint32_t i32;
+} gmm_scalar;
+
+/* C = alpha * A * B + beta * C, with no size 0. A[i][j] is element i * a_row + j * a_column, so layouts and
+ * transposes are only strides. With beta = 0, C is not read. */
+typedef struct gmm_problem {
+    size_t m, n, k;
+    const void *a, *b;
+    void *c;
+    size_t a_row, a_column, b_row, b_column, c_row, c_column;
+    gmm_scalar alpha, beta;
+} gmm_problem;
+
+/* One element type on one ISA. Within each function, an element's result does not depend on the tile that it
+ * falls in, which is why the split among threads cannot change it. */
+typedef struct gmm_kernel {
+    size_t element_size, lanes;
+    size_t rows, columns; /* the main tile */
+    size_t narrow_rows;   /* the height of tiles with fewer vectors */
+    size_t dot_rows, dot_columns;
+    gmm_scalar zero, one;
+
+    /* Takes b_column and c_column as 1. */
+    void (*multiply)(const gmm_problem *p);
+    /* Likewise, where p->b is what pack_b wrote. */
+    void (*multiply_packed)(const gmm_problem *p);
+    /* Vectors run along k. Takes a_column and b_row as 1. */
+    void (*dots)(const gmm_problem *p);
+
+    /* Writes B as panels of `columns` columns, row after row. The last is as many vectors wide as it needs.
+     */
+    void (*pack_b)(void *panels, const gmm_problem *p);
+    /* Writes an A whose a_row is 1 as rows that lie `stride` elements apart. */
+    void (*pack_a)(void *rows, size_t stride, const gmm_problem *p);
+    /* C = alpha * A + beta * C for an m x n A, or C = beta * C if A is null. */
+    void (*update)(const gmm_problem *p);
+} gmm_kernel;
+
+#define GMM_BACKEND(name, needs) extern const gmm_kernel gmm_##name##_f32, gmm_##name##_f64, gmm_##name##_i32;
+#include "kernels/kernels.def"
+#undef GMM_BACKEND
+
+GMM_INLINE size_t gmm_min(size_t x, size_t y) { return x < y ? x : y; }
+GMM_INLINE size_t gmm_max(size_t x, size_t y) { return x > y ? x : y; }
+GMM_INLINE size_t gmm_divide_up(size_t x, size_t unit) { return (x + unit - 1) / unit; }
+GMM_INLINE size_t gmm_round_up(size_t x, size_t unit) { return gmm_divide_up(x, unit) * unit; }
+
+#endif

@@ -1,0 +1,24 @@
+/* Makes the kernel named GMM_KERNEL from an ISA's operations and tile sizes. */
+#include "kernels/template/tiles.h"
+
+#include "kernels/template/dots.h"
+
+#include "kernels/template/copies.h"
+
+const gmm_kernel GMM_KERNEL = {
+    .element_size = sizeof(scalar),
+    .lanes = LANES,
+    .rows = TILE_ROWS,
+    .columns = TILE_COLUMNS,
+    .narrow_rows = NARROW_ROWS,
+    .dot_rows = DOT_ROWS,
+    .dot_columns = DOT_COLUMNS,
+    .zero = {.MEMBER = 0},
+    .one = {.MEMBER = 1},
+    .multiply = multiply,
+    .multiply_packed = multiply_packed,
+    .dots = dots,
+    .pack_b = pack_b,
+    .pack_a = pack_a,
+    .update = update,
+};

@@ -1,0 +1,117 @@
+/* Everything that moves elements without multiplying matrices: packing, and scaling C. */
+#ifndef GLASSMM_KERNELS_TEMPLATE_COPIES_H
+#define GLASSMM_KERNELS_TEMPLATE_COPIES_H
+
+/* Zipping the upper rows with the lower ones rotates the bits of each element's index by one, so log2(LANES)
+ * rounds swap its row with its column. */
+GMM_INLINE void transpose_square(vector *rows)
+{
+    GMM_UNROLL
+    for (int round = 0; round < __builtin_ctz(LANES); round++) {
+        vector zipped[LANES];
+        GMM_UNROLL
+        for (size_t i = 0; i < LANES / 2; i++) {
+            zipped[2 * i] = zip_low(rows[i], rows[i + LANES / 2]);
+            zipped[2 * i + 1] = zip_high(rows[i], rows[i + LANES / 2]);
+        }
+        GMM_UNROLL
+        for (size_t i = 0; i < LANES; i++)
+            rows[i] = zipped[i];
+    }
+}
+
+GMM_INLINE void transpose_part(element *to, size_t to_row, const element *from, size_t from_row, size_t rows,
+                               size_t columns)
+{
+    vector square[LANES];
+    GMM_UNROLL
+    for (size_t i = 0; i < LANES; i++)
+        square[i] = i < rows ? load_of_row(from + i * from_row, 0, 1, columns) : broadcast(0);
+    transpose_square(square);
+    GMM_UNROLL
+    for (size_t j = 0; j < LANES; j++)
+        if (j < columns)
+            store(to + j * to_row, square[j]);
+}
+
+/* to[j][i] = from[i][j]. Each row of `to` is filled up with zeros to a whole vector. */
+GMM_NOINLINE void transpose(element *to, size_t to_row, const element *from, size_t from_row, size_t rows,
+                            size_t columns)
+{
+    for (size_t i = 0; i < rows; i += LANES) {
+        const element *strip = from + i * from_row;
+        size_t j = 0;
+        for (; i + LANES <= rows && j + LANES <= columns; j += LANES)
+            transpose_part(to + j * to_row + i, to_row, strip + j, from_row, LANES, LANES);
+        for (; j < columns; j += LANES)
+            transpose_part(to + j * to_row + i, to_row, strip + j, from_row, rows - i,
+                           gmm_min(columns - j, LANES));
+    }
+}
+
+static void pack_a(void *rows, size_t stride, const gmm_problem *p)
+{
+    /* In bands, so that the rows being filled stay in the cache. */
+    enum { BAND = 128 };
+    for (size_t i = 0; i < p->m; i += BAND)
+        transpose((element *)rows + i * stride, stride, (const element *)p->a + i, p->a_column, p->k,
+                  gmm_min(p->m - i, BAND));
+}
+
+/* A few rows at a time: several streams keep more of memory's latency in flight than one. */
+static void copy_panels(element *panels, const element *b, size_t b_row, size_t k, size_t n)
+{
+    enum { BAND = 8 };
+    const size_t whole = n / TILE_COLUMNS * TILE_COLUMNS, last_width = gmm_round_up(n - whole, LANES);
+    for (size_t first = 0; first < k; first += BAND) {
+        const size_t end = gmm_min(first + BAND, k);
+        for (size_t j = 0; j < whole; j += TILE_COLUMNS) {
+            for (size_t i = first; i < end; i++) {
+                GMM_UNROLL
+                for (size_t v = 0; v < TILE_COLUMNS; v += LANES)
+                    store(panels + j * k + i * TILE_COLUMNS + v, load(b + i * b_row + j + v));
+            }
+        }
+        for (size_t j = whole; j < n; j += LANES)
+            for (size_t i = first; i < end; i++)
+                store(panels + whole * k + i * last_width + j - whole,
+                      load_first(b + i * b_row + j, gmm_min(n - j, LANES)));
+    }
+}
+
+static void pack_b(void *panels, const gmm_problem *p)
+{
+    if (p->b_column == 1) {
+        copy_panels(panels, p->b, p->b_row, p->k, p->n);
+        return;
+    }
+    for (size_t j = 0; j < p->n; j += TILE_COLUMNS) {
+        size_t columns = gmm_min(p->n - j, TILE_COLUMNS);
+        transpose((element *)panels + j * p->k, gmm_round_up(columns, LANES),
+                  (const element *)p->b + j * p->b_column, p->b_column, columns, p->k);
+    }
+}
+
+static void scale_row(element *c, size_t n, scalar beta)
+{
+    for (size_t j = 0; j < n; j += LANES) {
+        size_t count = gmm_min(n - j, LANES);
+        store_first(c + j, beta != 0 ? load_first(c + j, count) * broadcast(beta) : broadcast(0), count);
+    }
+}
+
+static void update(const gmm_problem *p)
+{
+    const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
+    const element *a = p->a;
+    element *c = p->c;
+    for (size_t i = 0; i < p->m; i++) {
+        if (!a)
+            scale_row(c + i * p->c_row, p->n, beta);
+        for (size_t j = 0; a && j < p->n; j++)
+            update_element(c + i * p->c_row + j * p->c_column, alpha, a[i * p->a_row + j * p->a_column],
+                           beta);
+    }
+}
+
+#endif
