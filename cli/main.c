@@ -15,6 +15,7 @@ typedef struct {
 
 static const subcommand subcommands[] = {
     {"mul", command_mul, "multiply two matrices, from files or generated"},
+    {"bench", command_bench, "time the library beside others"},
     {"info", command_info, "show the CPU, the back ends and the threads"},
 };
 
