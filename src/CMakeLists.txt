@@ -16,7 +16,9 @@ function(glassmm_add_kernels isa)
     string(TOUPPER ${type} macro)
     glassmm_add_objects(glassmm_${isa}_${type} kernels/${isa}/${isa}.c)
     target_compile_definitions(glassmm_${isa}_${type} PRIVATE GMM_${macro} GMM_KERNEL=gmm_${isa}_${type})
-    target_compile_options(glassmm_${isa}_${type} PRIVATE ${ARGN})
+    # These two passes of gcc's move multiply-adds away from their loads, and then spill.
+    target_compile_options(glassmm_${isa}_${type} PRIVATE ${ARGN}
+      "$<$<C_COMPILER_ID:GNU>:-fno-tree-ter;-fno-schedule-insns>")
   endforeach()
   set(objects ${objects} PARENT_SCOPE)
 endfunction()

@@ -139,9 +139,12 @@ GMM_NOINLINE void main_tile(const gmm_problem *p, const element *a, const elemen
         }
         __builtin_prefetch(ahead, 0, 2);
         GMM_UNROLL
-        for (size_t u = 0; u < UNROLLED; u++)
-            add_step(sums, TILE_ROWS, TILE_VECTORS, LANES, a + u, a_row, b + u * TILE_COLUMNS);
-        a += UNROLLED, ahead += UNROLLED, b += (size_t)UNROLLED * TILE_COLUMNS;
+        for (size_t u = 0; u < UNROLLED; u++) {
+            add_step(sums, TILE_ROWS, TILE_VECTORS, LANES, a++, a_row, b + u * TILE_COLUMNS);
+            /* Or gcc keeps a separate offset for each row and step, and spills them. */
+            __asm__("" : "+r"(a));
+        }
+        ahead += UNROLLED, b += (size_t)UNROLLED * TILE_COLUMNS;
     }
     for (; steps; steps--, a++, b += TILE_COLUMNS)
         add_step(sums, TILE_ROWS, TILE_VECTORS, LANES, a, a_row, b);
