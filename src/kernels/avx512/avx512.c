@@ -11,7 +11,10 @@ GMM_INLINE vector multiply_add(vector a, vector b, vector sum)
 #if defined(GMM_F64)
     return _mm512_fmadd_pd(a, b, sum);
 #elif defined(GMM_I32)
-    return a * b + sum;
+    sum += a * b;
+    /* Or the compiler regroups the sums of several steps, and runs out of registers. */
+    __asm__("" : "+v"(sum));
+    return sum;
 #else
     return _mm512_fmadd_ps(a, b, sum);
 #endif
