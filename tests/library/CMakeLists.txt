@@ -1,0 +1,34 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Needs only libc, so that the sweep can be cross-built.
+add_library(library_checks STATIC
+  support/bad_arguments.c support/checks.c support/operand.c support/product.c support/routes.c)
+target_include_directories(library_checks PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(library_checks PUBLIC glassmm_static m)
+target_link_options(library_checks INTERFACE LINKER:--wrap=gmm_cpu_l2_bytes)
+
+add_executable(sweep sweep.c)
+target_link_libraries(sweep PRIVATE library_checks)
+add_test(NAME library.sweep COMMAND sweep)
+set_tests_properties(library.sweep PROPERTIES LABELS library)
+
+add_library(library_harness STATIC support/harness.c)
+target_link_libraries(library_harness PUBLIC library_checks PkgConfig::CMOCKA)
+
+foreach(name cgroup contract judge plans process resources settings threads)
+  add_executable(library_test_${name} test_${name}.c)
+  target_link_libraries(library_test_${name} PRIVATE library_harness)
+  add_test(NAME library.${name} COMMAND library_test_${name})
+  set_tests_properties(library.${name} PROPERTIES LABELS library)
+endforeach()
+
+add_dependencies(library_test_process glassmm)
+target_compile_definitions(library_test_process PRIVATE GLASSMM_SHARED_LIBRARY="$<TARGET_FILE:glassmm>")
+target_link_libraries(library_test_process PRIVATE ${CMAKE_DL_LIBS})
+target_link_options(library_test_resources PRIVATE
+  LINKER:--wrap=malloc,--wrap=calloc,--wrap=mmap,--wrap=munmap,--wrap=pthread_create)
+target_link_options(library_test_settings PRIVATE LINKER:--wrap=gmm_cgroup_cpus)
+
+# What ThreadSanitizer runs. It supports no thread started after a fork, which rules the other programs out.
+set_property(TEST library.threads APPEND PROPERTY LABELS threads)
+add_custom_target(thread_tests DEPENDS library_test_threads)

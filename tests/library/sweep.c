@@ -1,0 +1,152 @@
+/* sweep [--quick] [BACKEND...]: multiplies every partial tile on every route, between guard pages.
+ *
+ * By default it takes every back end that this CPU runs. --quick, for emulators, takes every height and every
+ * width of a tile, but not every pair. Exit status 1: a wrong result, or a route not reached. 2: bad usage.
+ */
+#include "support/checks.h"
+#include "support/routes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool quick;
+static size_t sizes_checked;
+
+/* The first two checks put the guard page behind the operands, and the third before them. */
+static bool is_right_on_any_input(product p, workbench *w)
+{
+    sizes_checked++;
+    return exact_inputs_give_the_exact_result(p, w) && beta_zero_never_reads_c(p, w) &&
+           random_inputs_stay_within_the_error_bound(p, w);
+}
+
+/* The sizes from `first` on: `span` of them along m, n and k. */
+typedef struct box {
+    product first;
+    extent span;
+} box;
+
+static size_t volume(const box *b) { return b->span.m * b->span.n; }
+
+/* Each pair of m and n has one k, and neighbours differ in it. */
+static product member(const box *b, size_t index)
+{
+    const size_t i = index / b->span.n, j = index % b->span.n;
+    const extent from = b->first.size;
+    return plain_product(b->first.type, b->first.form,
+                         (extent){from.m + i, from.n + j, from.k + (i + j) % b->span.k});
+}
+
+static bool sweep_box(const box *b, workbench *w)
+{
+    const size_t shorter = gmm_min(b->span.m, b->span.n);
+    for (size_t index = 0; index < volume(b); index++) {
+        const size_t i = index / b->span.n, j = index % b->span.n;
+        if (quick && i % shorter != j % shorter)
+            continue;
+        const product p = member(b, index);
+        if (!is_right_on_any_input((i + j / 2) % 2 ? mirrored(p) : p, w))
+            return false;
+    }
+    return true;
+}
+
+static extent tile_of(const gmm_kernel *kernel, gmm_route route)
+{
+    if (route == GMM_ROUTE_DOTS)
+        return (extent){kernel->dot_rows, gmm_max(kernel->dot_columns, kernel->lanes), kernel->lanes};
+    return (extent){gmm_max(kernel->rows, kernel->narrow_rows), kernel->columns, kernel->lanes};
+}
+
+static bool takes_only(const box *b, gmm_route route, bool flip)
+{
+    for (size_t index = 0; index < volume(b); index++) {
+        const product p = member(b, index);
+        const gmm_plan plan = plan_of(&p, 1);
+        if (plan.route != route || plan.flip != flip)
+            return false;
+    }
+    return true;
+}
+
+/* Finds a tile's worth of neighbouring sizes that all take the route. */
+static bool find_box(box *b, number_type type, unsigned form, gmm_route route, bool flip)
+{
+    const extent tile = tile_of(kernel_of(type), route);
+    b->span = flip ? (extent){tile.n, tile.m, tile.k} : tile;
+    for (size_t i = 0; candidate_size(i); i++) {
+        b->first = plain_product(type, form, *candidate_size(i));
+        if (takes_only(b, route, flip))
+            return true;
+    }
+    return false;
+}
+
+static bool sweep_route(number_type type, gmm_route route, workbench *w)
+{
+    bool reached = false;
+    for (unsigned form = 0; form < COLUMN_MAJOR; form++)
+        for (int flip = 0; flip < 2; flip++) {
+            box b;
+            if (!find_box(&b, type, form, route, flip))
+                continue;
+            if (!sweep_box(&b, w))
+                return false;
+            reached = true;
+        }
+    if (!reached)
+        fprintf(stderr, "%s %s: no sizes cover the partial tiles of route %d\n", glass_get_backend(),
+                type_name(type), route);
+    return reached;
+}
+
+static bool sweep_kernel(number_type type, workbench *w)
+{
+    const extent tile = tile_of(kernel_of(type), GMM_ROUTE_DIRECT);
+    bool right = true;
+    /* From 1x1x1 to just past two tiles, by whichever route. */
+    for (unsigned form = 0; form < COLUMN_MAJOR && right; form++) {
+        const box smallest = {plain_product(type, form, (extent){1, 1, 1}),
+                              {2 * tile.m + 1, 2 * tile.n + 1, 2 * tile.k + 1}};
+        right = sweep_box(&smallest, w);
+    }
+    for (gmm_route route = 0; route < GMM_ROUTE_COUNT && right; route++)
+        right = sweep_route(type, route, w);
+    return right;
+}
+
+static bool sweep_backend(void)
+{
+    workbench w = open_workbench(USUAL_CAPACITY);
+    bool right = true;
+    sizes_checked = 0;
+    glass_set_num_threads(1);
+    for (number_type type = F32; type < TYPE_COUNT && right; type++)
+        right = sweep_kernel(type, &w);
+    close_workbench(&w);
+    right = right && holds_on_this_backend(1, is_right_on_any_input) &&
+            (quick || holds_on_this_backend(4, is_right_on_any_input));
+    printf("%s: %s after %zu sizes\n", glass_get_backend(), right ? "right" : "FAILED", sizes_checked);
+    fflush(stdout);
+    return right;
+}
+
+int main(int argc, char **argv)
+{
+    quick = argc > 1 && strcmp(argv[1], "--quick") == 0;
+    const int first = 1 + quick;
+    for (int i = first; i < argc; i++) {
+        const glass_status status = glass_backend_status(argv[i]);
+        if (status != GLASS_OK) {
+            fprintf(stderr, "sweep: %s: %s\nusage: sweep [--quick] [BACKEND...]\n", argv[i],
+                    glass_status_text(status));
+            return 2;
+        }
+    }
+    bool right = true;
+    for (int i = first; i < argc; i++)
+        right &= glass_set_backend(argv[i]) == GLASS_OK && sweep_backend();
+    for (size_t backend = 0; first == argc && next_backend(&backend);)
+        right &= sweep_backend();
+    return !right;
+}
