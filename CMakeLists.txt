@@ -4,6 +4,12 @@ project(glassmm VERSION 0.1.0 DESCRIPTION "Matrix multiplication you can see thr
 # A project that pulls glassmm in gets the library alone, which needs only libc and pthreads.
 option(GLASSMM_BUILD_COMMAND "Build the glassmm command" ${PROJECT_IS_TOP_LEVEL})
 option(GLASSMM_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GLASSMM_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+# Inside a project with no build type the kernels would be unoptimised. That project's own flags come later, and win.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  string(PREPEND CMAKE_C_FLAGS "-O2 ")
+endif()
 
 include(GNUInstallDirs)
 include(cmake/Flags.cmake)
@@ -13,6 +19,9 @@ if(GLASSMM_BUILD_COMMAND)
   find_package(PkgConfig REQUIRED)
   add_subdirectory(inspect)
   add_subdirectory(cli)
+endif()
+if(GLASSMM_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 if(GLASSMM_BUILD_TESTS)
   enable_testing()

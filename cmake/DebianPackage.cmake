@@ -1,0 +1,13 @@
+# The .deb that `cpack` builds: all that is installed, under /usr.
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The glassmm developers")
+set(CPACK_PACKAGE_DESCRIPTION "A fast GEMM library with its headers, its BLAS names and the glassmm command.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION math)
+# Depends is read off the binaries, so it cannot fall behind them.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Lets other packages work out their dependency on this one, and runs ldconfig on installation.
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+include(CPack)

@@ -1,0 +1,55 @@
+"""The .deb holds a whole, working installation and names what it depends on."""
+
+import shutil
+
+import pytest
+from consumer import BUILD, EXAMPLE, EXAMPLE_OUTPUT, VERSION, build_project, run
+
+pytestmark = pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="building a .deb needs dpkg-dev")
+
+
+@pytest.fixture(scope="module")
+def deb(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("deb")
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder)
+    (package,) = folder.glob(f"glassmm_{VERSION}_*.deb")
+    return package
+
+
+@pytest.fixture(scope="module")
+def root(deb):
+    run("dpkg-deb", "--extract", deb, deb.parent / "root")
+    return deb.parent / "root"
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "usr/bin/glassmm",
+        "usr/include/glassmm/glassmm.h",
+        "usr/lib/**/libglassmm.a",
+        "usr/lib/**/libglassmm.so",
+        "usr/lib/**/libglassmm.so.0",
+        "usr/lib/**/libglassmm_blas.so",
+        "usr/lib/**/pkgconfig/glassmm.pc",
+        "usr/share/doc/glassmm/install.md",
+    ],
+)
+def test_holds(root, pattern):
+    assert [file.is_file() for file in root.glob(pattern)] == [True]
+
+
+def test_depends_on_run_time_libraries_alone(deb):
+    names = {entry.split()[0] for entry in run("dpkg-deb", "--field", deb, "Depends").split(",")}
+    # Later releases of Debian add t64 to some names.
+    assert {"libc6", "libcsv3", "libglib2.0-0", "libjansson4"} <= {name.removesuffix("t64") for name in names}
+    assert [name for name in names if name.endswith("-dev") or "cmocka" in name] == []
+
+
+def test_stripped_library_serves_a_consumer(root, tmp_path):
+    project = shutil.copytree(EXAMPLE, tmp_path / "example", ignore=shutil.ignore_patterns("build"))
+    assert run(build_project(project, f"-DCMAKE_PREFIX_PATH={root / 'usr'}") / "multiply") == EXAMPLE_OUTPUT
+
+
+def test_stripped_command_runs(root):
+    assert "portable" in run(root / "usr/bin/glassmm", "info")
