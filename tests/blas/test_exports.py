@@ -9,7 +9,9 @@ HEADERS = Path(__file__).parents[2] / "include" / "glassmm"
 
 
 def exports(library):
-    return {line.split()[-1] for line in output_of("nm", "-D", "--defined-only", library).splitlines()}
+    names = {line.split()[-1] for line in output_of("nm", "-D", "--defined-only", library).splitlines()}
+    # The linker adds these to a library that clang has sanitised.
+    return names - {"__start_asan_globals", "__stop_asan_globals"}
 
 
 def test_libglassmm_exports_exactly_what_its_headers_declare():
