@@ -34,7 +34,9 @@ WRAPPED(void *, mmap, (void *address, size_t size, int access, int flags, int fi
 {
     if (!may_allocate())
         return MAP_FAILED;
-    if (in_library && (mapped_bytes += size) > peak_bytes)
+    if (in_library)
+        mapped_bytes += size;
+    if (mapped_bytes > peak_bytes)
         peak_bytes = mapped_bytes;
     return __real_mmap(address, size, access, flags, file, offset);
 }

@@ -19,8 +19,8 @@ bool random_inputs_stay_within_the_error_bound(product p, workbench *w)
     p = padded(p);
     p.random = true;
     p.place = AFTER_GUARD;
-    p.alpha = p.type == I32 ? 1234567891 : 0.7F;
-    p.beta = p.type == I32 ? -987654321 : -1.3F;
+    p.alpha = p.type == I32 ? 1234567891 : (double)0.7F;
+    p.beta = p.type == I32 ? -987654321 : (double)-1.3F;
     return check_product(&p, w);
 }
 
