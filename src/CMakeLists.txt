@@ -46,6 +46,4 @@ foreach(library glassmm glassmm_static)
   target_link_libraries(${library} PRIVATE Threads::Threads)
 endforeach()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/blas)
-  add_subdirectory(blas)
-endif()
+add_subdirectory(blas)

@@ -35,7 +35,8 @@ typedef enum glass_status {
  *
  * lda, ldb and ldc count the elements from one stored row (in column-major, column) to the next.
  * With beta = 0, C is not read. With alpha = 0 or k = 0, A and B are not read and may be null.
- * C must not overlap A or B. The result is the same, bit for bit, on any number of threads. */
+ * C must not overlap A or B. Unless memory has run out, the result is the same, bit for bit, on any
+ * number of threads. */
 GLASS_API glass_status glass_gemm_f32(glass_layout layout, glass_transpose trans_a, glass_transpose trans_b,
                                       size_t m, size_t n, size_t k, float alpha, const float *a, size_t lda,
                                       const float *b, size_t ldb, float beta, float *c, size_t ldc);

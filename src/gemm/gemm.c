@@ -119,9 +119,8 @@ GMM_INLINE glass_status gemm(const call *x)
     gmm_problem p = as_row_major(x);
     const gmm_backend *backend = atomic_load_explicit(&gmm_quiet_backend, memory_order_relaxed);
     if (__builtin_expect(!x->k || x->alpha_is_zero, 0)) {
-        p.a = NULL;
         if (!x->beta_is_one)
-            gmm_current_backend()->kernels[x->type]->update(&p);
+            gmm_current_backend()->kernels[x->type]->scale(&p);
     } else if (backend && gmm_is_tiny(&p)) {
         backend->kernels[x->type]->multiply(&p);
     } else {

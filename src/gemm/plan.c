@@ -3,14 +3,17 @@
 
 enum {
     L1_BYTES = 32 * 1024,
+    ROOMY_WORKSPACE = 2 << 20,  /* enough for a block of each of A, B and C */
     DEPTH_BYTES = 2048,         /* of a row of A in one block: long enough to hide loading and storing C */
     LONG_DEPTH_BYTES = 16384,   /* where the other operand is narrow enough to stay in L2 all the same */
     THIN_ROWS = 24,             /* up to here, a pass over B to pack it costs more than it saves */
     THIN_STREAMS = 16,          /* rows of B read at once: what hardware prefetchers can follow */
     DOT_ROWS = 48,              /* beyond this, transposing B is repaid */
-    TRANSPOSE_COST = 5,         /* for each vector */
+    TRANSPOSE_COST = 8,         /* for each vector */
     LANE_SUM_COST = 6,          /* for each element of C */
-    STAGING_COST = 3,           /* likewise */
+    STAGING_COST = 12,          /* for each vector of C that is transposed into place */
+    STAGED_ROWS = 1536,         /* enough to repay packing B again, and few enough to stay near */
+    STAGED_COLUMNS = 512,       /* at most, so that the workspace holds enough rows to repay packing */
     WORK_PER_THREAD = 6 * 1024, /* about two microseconds, several times what handing it over costs */
     STREAMING_COST = 3          /* for each vector of an operand, which tells in thin products */
 };
@@ -31,18 +34,30 @@ static double vectors(size_t elements, const gmm_kernel *kernel)
     return (double)(ptrdiff_t)((elements + kernel->lanes - 1) >> __builtin_ctzl(kernel->lanes));
 }
 
+/* A tile that reads a transposed A in place uses a few bytes of each cache line, and a page for each step. */
+static bool a_needs_packing(const gmm_problem *p, const gmm_kernel *kernel)
+{
+    return p->a_column != 1 && p->m > THIN_ROWS &&
+           p->k * p->a_column * kernel->element_size > 2 * (size_t)L1_BYTES;
+}
+
 static double tiles_cost(const gmm_problem *p, const gmm_kernel *kernel)
 {
-    double rows = (double)gmm_max(p->m, 2) + (p->b_column == 1 ? 0 : TRANSPOSE_COST);
-    double staging = p->c_column == 1 ? 0 : STAGING_COST * (double)p->m * (double)p->n;
-    return rows * vectors(p->n, kernel) * (double)p->k + staging;
+    const double across = vectors(p->n, kernel), down = vectors(p->m, kernel);
+    double step = ((double)gmm_max(p->m, 2) + (p->b_column == 1 ? 0 : TRANSPOSE_COST)) * across;
+    if (a_needs_packing(p, kernel))
+        step += TRANSPOSE_COST * down;
+    return step * (double)p->k +
+           (p->c_column == 1 ? 0 : STAGING_COST * down * across * (double)kernel->lanes);
 }
 
 static double dots_cost(const gmm_problem *p, const gmm_kernel *kernel)
 {
     double packing = p->a_column == 1 ? 0 : TRANSPOSE_COST * vectors(p->m, kernel) * (double)p->k;
     double columns = (double)gmm_max(p->n, kernel->dot_columns);
-    return (double)p->m * columns * (1.125 * vectors(p->k, kernel) + LANE_SUM_COST) + packing;
+    return (double)p->m * columns *
+               ((p->m > 2 * kernel->dot_rows ? 1.5 : 1.125) * vectors(p->k, kernel) + LANE_SUM_COST) +
+           packing;
 }
 
 static bool dots_can_run(const gmm_problem *p) { return p->b_row == 1 && p->m <= DOT_ROWS; }
@@ -54,11 +69,19 @@ static gmm_route route_by_tiles(const gmm_problem *p, const gmm_kernel *kernel, 
     size_t b_bytes = p->k * p->n * kernel->element_size;
     if (p->m <= THIN_ROWS)
         return b_bytes > machine->l2_bytes / 2 && p->n > kernel->columns ? GMM_ROUTE_THIN : GMM_ROUTE_DIRECT;
+    if (p->b_row <= kernel->columns && p->a_column == 1 && p->m <= 4 * (size_t)THIN_ROWS)
+        return GMM_ROUTE_DIRECT; /* B is as good as a panel already */
     /* The direct route walks A and C once for each strip of columns. */
     bool all_in_l2 = (p->m * (p->k + p->n)) * kernel->element_size + b_bytes <= machine->l2_bytes / 2;
-    bool dense_strip = p->n <= kernel->columns && p->b_row <= kernel->columns && p->a_column == 1;
-    return dense_strip || (all_in_l2 && (b_bytes <= L1_BYTES || p->m <= 2 * THIN_ROWS)) ? GMM_ROUTE_DIRECT
-                                                                                        : GMM_ROUTE_PACKED;
+    return all_in_l2 && (b_bytes <= L1_BYTES || p->m <= 2 * (size_t)THIN_ROWS) ? GMM_ROUTE_DIRECT
+                                                                               : GMM_ROUTE_PACKED;
+}
+
+/* A flipped C is staged in the workspace, unless it is a contiguous vector. */
+static bool flipped_tiles_can_run(const gmm_problem *flipped, const gmm_machine *machine)
+{
+    bool thin = flipped->b_column == 1 && flipped->m <= THIN_ROWS;
+    return thin || (flipped->n <= STAGED_COLUMNS && machine->workspace_bytes >= ROOMY_WORKSPACE);
 }
 
 static void choose_route(gmm_plan *plan, const gmm_problem *p, const gmm_problem *flipped,
@@ -66,10 +89,11 @@ static void choose_route(gmm_plan *plan, const gmm_problem *p, const gmm_problem
 {
     plan->route = route_by_tiles(p, kernel, machine);
     double best = tiles_cost(p, kernel);
-    if (p->a_column != 1 && p->m * p->k * kernel->element_size > machine->l2_bytes / 2)
-        best += TRANSPOSE_COST * vectors(p->m, kernel) * (double)p->k;
-    if (flipped->b_column == 1 && flipped->m <= THIN_ROWS && tiles_cost(flipped, kernel) < best)
-        plan->route = GMM_ROUTE_THIN, plan->flip = true, best = tiles_cost(flipped, kernel);
+    if (flipped_tiles_can_run(flipped, machine) && tiles_cost(flipped, kernel) < best) {
+        bool thin = flipped->b_column == 1 && flipped->m <= THIN_ROWS;
+        plan->route = thin ? GMM_ROUTE_THIN : GMM_ROUTE_PACKED;
+        plan->flip = true, best = tiles_cost(flipped, kernel);
+    }
     if (dots_can_run(p) && dots_cost(p, kernel) < best)
         plan->route = GMM_ROUTE_DOTS, plan->flip = false, best = dots_cost(p, kernel);
     if (dots_can_run(flipped) && flipped->m < p->m && dots_cost(flipped, kernel) < best)
@@ -91,6 +115,25 @@ static size_t packed_stride(size_t kc, size_t element_size)
     return (gmm_divide_up(kc * element_size, GMM_CACHE_LINE) | 1) * GMM_CACHE_LINE / element_size;
 }
 
+/* What the panels leave of the workspace goes to as many rows of the packed A and the staged C as fit. */
+static void band_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                        const gmm_machine *machine)
+{
+    const size_t size = kernel->element_size;
+    plan->pack_a = a_needs_packing(p, kernel) && machine->workspace_bytes >= ROOMY_WORKSPACE;
+    plan->stage_c = p->c_column != 1;
+    plan->a_stride = plan->pack_a ? packed_stride(plan->kc, size) : 0;
+    plan->c_stride = plan->stage_c ? packed_stride(p->n, size) : 0;
+    if (plan->pack_a || plan->stage_c) {
+        size_t room =
+            (machine->workspace_bytes - plan->a_offset) / ((plan->a_stride + plan->c_stride) * size);
+        plan->mc =
+            even_block(p->m, plan->stage_c ? gmm_min(room, STAGED_ROWS) : room, kernel->rows * kernel->lanes);
+    }
+    plan->c_offset = plan->a_offset + plan->mc * plan->a_stride * size;
+    plan->workspace_bytes = plan->c_offset + plan->mc * plan->c_stride * size;
+}
+
 static void block_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
                          const gmm_machine *machine)
 {
@@ -109,20 +152,8 @@ static void block_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel 
         plan->nc = even_block(part_width, budget / (plan->kc * size), kernel->columns);
         plan->a_offset = plan->nc * plan->kc * size;
     }
-    plan->workspace_bytes = plan->a_offset = gmm_round_up(plan->a_offset, GMM_CACHE_LINE);
-    /* A tile that reads a transposed A in place uses a few bytes of each cache line, and a page for each
-     * step. */
-    plan->pack_a = p->a_column != 1 && p->m > kernel->rows &&
-                   p->k * p->a_column * size > 2 * (size_t)L1_BYTES && machine->workspace_bytes >= 2 * budget;
-    if (!plan->pack_a)
-        return;
-    plan->a_stride = packed_stride(plan->kc, size);
-    size_t room = (machine->workspace_bytes - plan->a_offset) / (plan->a_stride * size);
-    plan->pack_a = room >= kernel->rows * kernel->lanes;
-    if (plan->pack_a) {
-        plan->mc = even_block(p->m, room, kernel->rows * kernel->lanes);
-        plan->workspace_bytes += plan->mc * plan->a_stride * size;
-    }
+    plan->a_offset = gmm_round_up(plan->a_offset, GMM_CACHE_LINE);
+    band_packed(plan, p, kernel, machine);
 }
 
 static void block_thin(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
@@ -130,11 +161,14 @@ static void block_thin(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *k
 {
     const size_t size = kernel->element_size;
     bool streams = p->k * p->n * size > machine->l2_bytes / 2 && p->n > kernel->columns;
-    plan->kc = even_block(p->k, streams ? THIN_STREAMS : DEPTH_BYTES / size, 1);
+    /* Rows that lie a multiple of 2 KB apart compete for the eight ways of one L1 set. */
+    bool aliased = p->b_row * size % 2048 == 0 && p->m <= kernel->rows;
+    plan->kc = even_block(p->k, !streams ? DEPTH_BYTES / size : aliased ? THIN_STREAMS / 2 : THIN_STREAMS, 1);
     plan->stage_c = p->c_column != 1;
     /* C is read and written at every step of kc, so its block must stay near. */
     size_t c_bytes = gmm_min(machine->l2_bytes / 4, machine->workspace_bytes);
     plan->nc = even_block(p->n, c_bytes / (p->m * size), kernel->columns);
+    plan->c_stride = plan->nc;
     plan->workspace_bytes = plan->stage_c ? p->m * plan->nc * size : 0;
 }
 
@@ -170,7 +204,7 @@ static void share_out(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *ke
     const size_t units = gmm_divide_up(p->n, plan->column_unit);
     double best = 0;
     for (size_t down = 1; down <= threads && down <= gmm_divide_up(p->m, kernel->dot_rows); down++) {
-        size_t across = gmm_min(threads / down, units);
+        size_t across = gmm_max(gmm_min(threads / down, units), 1);
         double rows = (double)gmm_divide_up(p->m, down);
         double columns = (double)gmm_min(gmm_divide_up(units, across) * plan->column_unit, p->n);
         /* Side by side, parts share the cache lines of C along their border. */

@@ -28,6 +28,7 @@ typedef struct gmm_plan {
     bool stage_c; /* sums gather in the workspace, because C's rows are not contiguous */
     size_t mc, nc, kc;
     size_t a_stride, a_offset;      /* of the packed A: in elements, and in bytes into the workspace */
+    size_t c_stride, c_offset;      /* likewise, of the staged C */
     size_t workspace_bytes;         /* for each thread */
     size_t row_parts, column_parts; /* C is cut into this grid, a part for each thread */
     size_t row_unit, column_unit;   /* cuts fall on multiples of these */

@@ -48,18 +48,15 @@ static void use_packed_a(gmm_problem *p, const gmm_plan *plan, const gmm_kernel 
 
 static void run_packed(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
 {
-    for (size_t i = 0; i < p->m; i += plan->mc) {
-        const gmm_problem band = rows_of(*p, block_at(i, plan->mc, p->m), kernel);
-        for (size_t k = 0; k < p->k; k += plan->kc) {
-            gmm_problem slab = terms_of(band, block_at(k, plan->kc, p->k), kernel);
-            if (plan->pack_a)
-                use_packed_a(&slab, plan, kernel, workspace);
-            for (size_t j = 0; j < p->n; j += plan->nc) {
-                gmm_problem block = columns_of(slab, block_at(j, plan->nc, p->n), kernel);
-                kernel->pack_b(workspace, &block);
-                block.b = workspace;
-                kernel->multiply_packed(&block);
-            }
+    for (size_t k = 0; k < p->k; k += plan->kc) {
+        gmm_problem slab = terms_of(*p, block_at(k, plan->kc, p->k), kernel);
+        if (plan->pack_a)
+            use_packed_a(&slab, plan, kernel, workspace);
+        for (size_t j = 0; j < p->n; j += plan->nc) {
+            gmm_problem block = columns_of(slab, block_at(j, plan->nc, p->n), kernel);
+            kernel->pack_b(workspace, &block);
+            block.b = workspace;
+            kernel->multiply_packed(&block);
         }
     }
 }
@@ -76,27 +73,28 @@ static void run_in_place(const gmm_plan *plan, const gmm_problem *p, const gmm_k
     }
 }
 
-static void run_staged(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
+static void run_block(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
 {
-    gmm_problem sums = *p, merge = *p;
-    sums.c = workspace, sums.c_row = p->n, sums.c_column = 1;
-    sums.alpha = kernel->one, sums.beta = kernel->zero;
-    run_in_place(plan, &sums, kernel, NULL);
-    /* Flipped back, so that C is walked along its rows. */
-    merge.b = workspace, merge.b_row = p->n, merge.b_column = 1;
-    merge = gmm_flipped(&merge);
-    kernel->update(&merge);
+    gmm_problem block = *p;
+    if (plan->stage_c) {
+        block.c = workspace + plan->c_offset, block.c_row = plan->c_stride, block.c_column = 1;
+        block.alpha = kernel->one, block.beta = kernel->zero;
+    }
+    (plan->route == GMM_ROUTE_PACKED ? run_packed : run_in_place)(plan, &block, kernel, workspace);
+    if (plan->stage_c)
+        kernel->merge(p, block.c, block.c_row);
 }
 
 static void run_route(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
 {
-    if (plan->route == GMM_ROUTE_PACKED) {
-        run_packed(plan, p, kernel, workspace);
-        return;
-    }
-    for (size_t j = 0; j < p->n; j += plan->nc) {
-        const gmm_problem block = columns_of(*p, block_at(j, plan->nc, p->n), kernel);
-        (plan->stage_c ? run_staged : run_in_place)(plan, &block, kernel, workspace);
+    /* The packed route cuts the columns inside its loop over k, so that a packed A serves them all. */
+    const size_t width = plan->route == GMM_ROUTE_PACKED ? p->n : plan->nc;
+    for (size_t i = 0; i < p->m; i += plan->mc) {
+        const gmm_problem band = rows_of(*p, block_at(i, plan->mc, p->m), kernel);
+        for (size_t j = 0; j < p->n; j += width) {
+            const gmm_problem block = columns_of(band, block_at(j, width, p->n), kernel);
+            run_block(plan, &block, kernel, workspace);
+        }
     }
 }
 

@@ -49,8 +49,11 @@ typedef struct gmm_kernel {
     void (*pack_b)(void *panels, const gmm_problem *p);
     /* Writes an A whose a_row is 1 as rows that lie `stride` elements apart. */
     void (*pack_a)(void *rows, size_t stride, const gmm_problem *p);
-    /* C = alpha * A + beta * C for an m x n A, or C = beta * C if A is null. */
-    void (*update)(const gmm_problem *p);
+    /* C = alpha * sums + beta * C, for a C whose c_row is 1. The rows of `sums` lie `stride` elements apart.
+     */
+    void (*merge)(const gmm_problem *p, const void *sums, size_t stride);
+    /* C = beta * C. Takes c_column as 1. */
+    void (*scale)(const gmm_problem *p);
 } gmm_kernel;
 
 #define GMM_BACKEND(name, needs) extern const gmm_kernel gmm_##name##_f32, gmm_##name##_f64, gmm_##name##_i32;

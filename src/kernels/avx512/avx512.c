@@ -6,6 +6,12 @@
 
 enum { TILE_ROWS = 6, TILE_VECTORS = 4, NARROW_ROWS = 8, DOT_ROWS = 4 };
 
+/* Half a vector of columns or less goes to the AVX2 tiles, which round alike. They are twice as fast at it
+ * where 512-bit operations take two passes, and need no masked stores. */
+#define AVX2_KERNEL_OF(type) gmm_avx2_##type
+#define AVX2_KERNEL(type) AVX2_KERNEL_OF(type)
+#define HALF_WIDTH_KERNEL AVX2_KERNEL(MEMBER)
+
 GMM_INLINE vector multiply_add(vector a, vector b, vector sum)
 {
 #if defined(GMM_F64)

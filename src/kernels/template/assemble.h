@@ -1,9 +1,10 @@
 /* Makes the kernel named GMM_KERNEL from an ISA's operations and tile sizes. */
 #include "kernels/template/tiles.h"
 
-#include "kernels/template/dots.h"
-
 #include "kernels/template/copies.h"
+#include "kernels/template/dots.h"
+#include "kernels/template/packed.h"
+#include "kernels/template/strips.h"
 
 const gmm_kernel GMM_KERNEL = {
     .element_size = sizeof(scalar),
@@ -20,5 +21,6 @@ const gmm_kernel GMM_KERNEL = {
     .dots = dots,
     .pack_b = pack_b,
     .pack_a = pack_a,
-    .update = update,
+    .merge = merge,
+    .scale = scale,
 };

@@ -92,25 +92,41 @@ static void pack_b(void *panels, const gmm_problem *p)
     }
 }
 
-static void scale_row(element *c, size_t n, scalar beta)
+static void scale(const gmm_problem *p)
 {
-    for (size_t j = 0; j < n; j += LANES) {
-        size_t count = gmm_min(n - j, LANES);
-        store_first(c + j, beta != 0 ? load_first(c + j, count) * broadcast(beta) : broadcast(0), count);
+    const scalar beta = p->beta.MEMBER;
+    for (size_t i = 0; i < p->m; i++) {
+        element *c = (element *)p->c + i * p->c_row;
+        for (size_t j = 0; j < p->n; j += LANES) {
+            size_t count = gmm_min(p->n - j, LANES);
+            store_first(c + j, beta != 0 ? load_first(c + j, count) * broadcast(beta) : broadcast(0), count);
+        }
     }
 }
 
-static void update(const gmm_problem *p)
+/* Through a small buffer, a few columns of C at a time, so that C is written in whole cache lines. */
+static void merge(const gmm_problem *p, const void *sums, size_t stride)
 {
+    enum { ROWS = 64, COLUMNS = 16 };
     const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
-    const element *a = p->a;
-    element *c = p->c;
-    for (size_t i = 0; i < p->m; i++) {
-        if (!a)
-            scale_row(c + i * p->c_row, p->n, beta);
-        for (size_t j = 0; a && j < p->n; j++)
-            update_element(c + i * p->c_row + j * p->c_column, alpha, a[i * p->a_row + j * p->a_column],
-                           beta);
+    _Alignas(vector) scalar turned[COLUMNS][ROWS];
+    for (size_t first_column = 0; first_column < p->n; first_column += COLUMNS) {
+        for (size_t first_row = 0; first_row < p->m; first_row += ROWS) {
+            const size_t rows = gmm_min(p->m - first_row, ROWS),
+                         columns = gmm_min(p->n - first_column, COLUMNS);
+            transpose(turned[0], ROWS, (const element *)sums + first_row * stride + first_column, stride,
+                      rows, columns);
+            for (size_t j = 0; j < columns; j++) {
+                element *c = (element *)p->c + (first_column + j) * p->c_column + first_row;
+                for (size_t i = 0; i < rows; i += LANES) {
+                    size_t count = gmm_min(rows - i, LANES);
+                    vector value = load(turned[j] + i) * broadcast(alpha);
+                    if (beta != 0)
+                        value = multiply_add(broadcast(beta), load_first(c + i, count), value);
+                    store_first(c + i, value, count);
+                }
+            }
+        }
     }
 }
 

@@ -118,39 +118,6 @@ GMM_INLINE void run_tile(size_t rows, size_t columns, const gmm_problem *p, cons
     tiles[(columns - 1) / LANES * MOST_ROWS + rows - 1](p, a, b, b_row, c, (columns - 1) % LANES + 1);
 }
 
-/* The tile that large products spend their time in. While it runs, it fetches its part of C, and the row of A
- * at `ahead` for a later tile, since A is read where it lies. */
-GMM_NOINLINE void main_tile(const gmm_problem *p, const element *a, const element *b, element *c,
-                            const element *ahead)
-{
-    enum { UNROLLED = 4 };
-    const size_t a_row = p->a_row, c_row = p->c_row;
-    const element *c_ahead = c;
-    size_t steps = p->k;
-    tile_sums sums;
-    clear_sums(sums, TILE_ROWS, TILE_VECTORS);
-    for (size_t rows_to_fetch = TILE_ROWS; steps >= UNROLLED; steps -= UNROLLED) {
-        if (rows_to_fetch) {
-            GMM_UNROLL
-            for (size_t j = 0; j < TILE_COLUMNS; j += GMM_CACHE_LINE / sizeof(scalar))
-                __builtin_prefetch(c_ahead + j);
-            __builtin_prefetch(c_ahead + TILE_COLUMNS - 1);
-            c_ahead += c_row, rows_to_fetch--;
-        }
-        __builtin_prefetch(ahead, 0, 2);
-        GMM_UNROLL
-        for (size_t u = 0; u < UNROLLED; u++) {
-            add_step(sums, TILE_ROWS, TILE_VECTORS, LANES, a++, a_row, b + u * TILE_COLUMNS);
-            /* Or gcc keeps a separate offset for each row and step, and spills them. */
-            __asm__("" : "+r"(a));
-        }
-        ahead += UNROLLED, b += (size_t)UNROLLED * TILE_COLUMNS;
-    }
-    for (; steps; steps--, a++, b += TILE_COLUMNS)
-        add_step(sums, TILE_ROWS, TILE_VECTORS, LANES, a, a_row, b);
-    store_sums(sums, TILE_ROWS, TILE_VECTORS, LANES, p, c);
-}
-
 /* The last two tiles share their rows evenly, since a tile of one or two rows cannot keep the FMA units busy.
  */
 GMM_INLINE size_t next_height(size_t rows_left, size_t most)
@@ -163,48 +130,6 @@ GMM_INLINE size_t next_height(size_t rows_left, size_t most)
 GMM_INLINE size_t most_rows_for(size_t columns)
 {
     return columns > TILE_COLUMNS - LANES ? TILE_ROWS : NARROW_ROWS;
-}
-
-/* Column by column, so that a strip of B stays in L1 wherever it lies. */
-GMM_NOINLINE void multiply_strips(const gmm_problem *p)
-{
-    const element *a = p->a, *b = p->b;
-    element *c = p->c;
-    for (size_t j = 0; j < p->n; j += TILE_COLUMNS) {
-        size_t columns = gmm_min(p->n - j, TILE_COLUMNS), most = most_rows_for(columns);
-        for (size_t i = 0, rows; i < p->m; i += rows) {
-            rows = next_height(p->m - i, most);
-            run_tile(rows, columns, p, a + i * p->a_row, b + j, p->b_row, c + i * p->c_row + j);
-        }
-    }
-}
-
-static void multiply(const gmm_problem *p)
-{
-    if (p->n <= TILE_COLUMNS && p->m <= most_rows_for(p->n))
-        run_tile(p->m, p->n, p, p->a, p->b, p->b_row, p->c);
-    else
-        multiply_strips(p);
-}
-
-/* Row by row: the panels stream from L2, and A and C are each walked once, in order. */
-static void multiply_packed(const gmm_problem *p)
-{
-    const size_t most = most_rows_for(p->n);
-    for (size_t i = 0, rows; i < p->m; i += rows) {
-        rows = next_height(p->m - i, most);
-        const element *a = (const element *)p->a + i * p->a_row;
-        element *c = (element *)p->c + i * p->c_row;
-        for (size_t j = 0, next_row = rows; j < p->n; j += TILE_COLUMNS) {
-            const element *panel = (const element *)p->b + j * p->k;
-            size_t columns = gmm_min(p->n - j, TILE_COLUMNS);
-            if (rows == TILE_ROWS && columns == TILE_COLUMNS && p->a_column == 1)
-                main_tile(p, a, panel, c + j, a + gmm_min(next_row, p->m - i - 1) * p->a_row);
-            else
-                run_tile(rows, columns, p, a, panel, gmm_round_up(columns, LANES), c + j);
-            next_row += next_row + 1 < 2 * rows;
-        }
-    }
 }
 
 #endif
