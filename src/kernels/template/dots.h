@@ -3,7 +3,7 @@
 #ifndef GLASSMM_KERNELS_TEMPLATE_DOTS_H
 #define GLASSMM_KERNELS_TEMPLATE_DOTS_H
 
-enum { DOT_COLUMNS = 4, MOST_DOTS = 16 };
+enum { DOT_COLUMNS = 4, MOST_DOTS = 16, DOT_AHEAD = 1024 / sizeof(scalar) };
 
 GMM_INLINE vector fold(vector x, vector y) { return zip_low(x, y) + zip_high(x, y); }
 
@@ -60,6 +60,10 @@ GMM_INLINE void dot_tile(size_t rows, const gmm_problem *p, const element *a, co
     for (size_t k = 0; k < whole; k += LANES) {
         if (rows > 1)
             __builtin_prefetch(ahead + k, 0, 2);
+        /* One row reads B faster than the hardware's prefetcher, which starts afresh on each page. */
+        GMM_UNROLL
+        for (size_t j = 0; rows == 1 && j < DOT_COLUMNS; j++)
+            __builtin_prefetch(b[j] + k + (k + DOT_AHEAD < p->k ? DOT_AHEAD : DOT_COLUMNS * p->b_column + DOT_AHEAD - p->k));
         add_dot_step(sums, rows, a, a_row, b, k, LANES);
     }
     if (whole < p->k)
