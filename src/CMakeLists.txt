@@ -32,6 +32,8 @@ glassmm_add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   glassmm_add_kernels(avx2 -mavx2 -mfma)
   glassmm_add_kernels(avx512 -mavx512f -mfma)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  glassmm_add_kernels(neon)
 endif()
 
 add_library(glassmm SHARED ${objects})

@@ -1,0 +1,25 @@
+/* The NEON kernels: 24 of the 32 registers hold sums. */
+#define VECTOR_BYTES 16
+#include "kernels/template/vector.h"
+
+#include "kernels/template/lanewise.h"
+
+#include <arm_neon.h>
+
+enum { TILE_ROWS = 6, TILE_VECTORS = 4, NARROW_ROWS = 8, DOT_ROWS = 4 };
+
+GMM_INLINE vector multiply_add(vector a, vector b, vector sum)
+{
+#if defined(GMM_F64)
+    return vfmaq_f64(sum, a, b);
+#elif defined(GMM_I32)
+    sum += a * b;
+    /* Or the compiler regroups the sums of several steps, and runs out of registers. */
+    __asm__("" : "+w"(sum));
+    return sum;
+#else
+    return vfmaq_f32(sum, a, b);
+#endif
+}
+
+#include "kernels/template/assemble.h"
