@@ -1,14 +1,6 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# Needs only libc, so that the sweep can be cross-built.
-add_library(library_checks STATIC
-  support/bad_arguments.c support/checks.c support/operand.c support/product.c support/routes.c)
-target_include_directories(library_checks PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(library_checks PUBLIC glassmm_static m)
-target_link_options(library_checks INTERFACE LINKER:--wrap=gmm_cpu_l2_bytes)
-
-add_executable(sweep sweep.c)
-target_link_libraries(sweep PRIVATE library_checks)
+include(Sweep.cmake)
 add_test(NAME library.sweep COMMAND sweep)
 set_tests_properties(library.sweep PROPERTIES LABELS library)
 
