@@ -3,35 +3,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { MOST_LINKS = 40 };
-
-static _Atomic(const char *) open_draft;
-
-static void discard_draft_and_die(int number)
-{
-    const char *draft = open_draft;
-    if (draft)
-        unlink(draft);
-    raise(number);
-}
-
-static void discard_on_interruption(const char *draft)
-{
-    static const int interruptions[] = {SIGHUP, SIGINT, SIGTERM, SIGPIPE, SIGXFSZ};
-    open_draft = draft;
-    for (size_t i = 0; i < G_N_ELEMENTS(interruptions); i++) {
-        struct sigaction action;
-        if (sigaction(interruptions[i], NULL, &action) != 0 || action.sa_handler != SIG_DFL)
-            continue; /* as under nohup */
-        action = (struct sigaction){.sa_handler = discard_draft_and_die, .sa_flags = (int)SA_RESETHAND};
-        sigaction(interruptions[i], &action, NULL);
-    }
-}
 
 /* Unlike realpath, also follows a link to a file that does not exist yet. Null for a link that stands for an
  * open descriptor, such as /dev/fd/3: its holder would not see a replacement. */
@@ -64,11 +39,12 @@ static FILE *open_draft_file(output *out, const struct stat *existing)
         return NULL;
     g_autofree char *folder = g_path_get_dirname(out->target);
     g_autofree char *draft = g_build_filename(folder, ".glassmm-XXXXXX", NULL);
+    out->ticket = cleanup_new_ticket();
     int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return NULL;
     out->draft = g_steal_pointer(&draft);
-    discard_on_interruption(out->draft);
+    cleanup_path(out->ticket, out->draft);
     if (existing)
         fchmod(descriptor, existing->st_mode & ACCESSPERMS);
     return fdopen(descriptor, "w");
@@ -114,7 +90,6 @@ bool output_commit(output *out, GError **error)
         return cannot_write(out, error);
     if (fclose(g_steal_pointer(&out->stream)) != 0 || (out->draft && rename(out->draft, out->target) != 0))
         return cannot_write(out, error);
-    open_draft = NULL;
     g_clear_pointer(&out->draft, g_free);
     return true;
 }
@@ -125,7 +100,8 @@ void output_free(output *out)
         fclose(out->stream);
     if (out->draft)
         unlink(out->draft);
-    open_draft = NULL;
+    if (out->ticket)
+        cleanup_cancel(out->ticket);
     g_free(out->draft);
     g_free(out->target);
     g_free(out->name);

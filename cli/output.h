@@ -2,6 +2,7 @@
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
+#include "inspect/base/cleanup.h"
 #include "inspect/base/error.h"
 
 #include <stdio.h>
@@ -10,9 +11,9 @@ typedef struct {
     FILE *stream; /* is stdout itself for "-", /dev/stdout and the like */
     char *name;
     char *target, *draft; /* null when the stream goes straight to its destination */
+    cleanup_ticket ticket;
 } output;
 
-/* One output may be open at a time. */
 output *output_open(const char *path, GError **error);
 /* Puts what was written in place. */
 bool output_commit(output *out, GError **error);
