@@ -63,7 +63,8 @@ GMM_INLINE void dot_tile(size_t rows, const gmm_problem *p, const element *a, co
         /* One row reads B faster than the hardware's prefetcher, which starts afresh on each page. */
         GMM_UNROLL
         for (size_t j = 0; rows == 1 && j < DOT_COLUMNS; j++)
-            __builtin_prefetch(b[j] + k + (k + DOT_AHEAD < p->k ? DOT_AHEAD : DOT_COLUMNS * p->b_column + DOT_AHEAD - p->k));
+            __builtin_prefetch(
+                b[j] + k + (k + DOT_AHEAD < p->k ? DOT_AHEAD : DOT_COLUMNS * p->b_column + DOT_AHEAD - p->k));
         add_dot_step(sums, rows, a, a_row, b, k, LANES);
     }
     if (whole < p->k)

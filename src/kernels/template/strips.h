@@ -21,7 +21,8 @@ GMM_INLINE void multiply_strip(const gmm_problem *p, size_t first_column, size_t
     for (size_t left = p->m, rows;; a += rows * p->a_row, c += rows * p->c_row) {
         rows = next_height(left, most);
         run_tile(rows, columns, p, a, b, p->b_row, c);
-        if (!(left -= rows))
+        left -= rows;
+        if (!left)
             return;
     }
 }
