@@ -11,11 +11,13 @@ MAKEFLAGS += --no-print-directory
 # A new folder starts without the tests, so that the product builds without their packages.
 configure = cmake -S . -B "$(BUILD)" \
 	$$(test -f "$(BUILD)/CMakeCache.txt" || echo -G Ninja -DGLASSMM_BUILD_TESTS=OFF) $(CMAKE_ARGS) $(1) >/dev/null
-compile = cmake --build "$(BUILD)" --parallel $(JOBS)
+# In the environment, the number of jobs also reaches the AArch64 build.
+compile = CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) cmake --build "$(BUILD)"
 show = printf '\n$$ glassmm %s\n' '$(1)' && "$(BUILD)/glassmm" $(1)
 
 all: ## build glassmm, libglassmm.so and libglassmm_blas.so in build/
 	@scripts/install-packages @build
+	@scripts/setup-arm
 	@$(configure)
 	@$(compile)
 
@@ -31,6 +33,7 @@ test: tests-built ## run every test, or some: CTEST_ARGS="-L library"
 
 tests-built: ## build the tests without running them
 	@scripts/install-packages @build @package @test
+	@scripts/setup-arm
 	@$(call configure,-DGLASSMM_BUILD_TESTS=ON)
 	@$(compile)
 
@@ -39,7 +42,9 @@ bench: all ## compare speed with other libraries; options go in BENCH_ARGS
 
 lint: ## check layout and run the static analysers
 	@scripts/install-packages @build @test @lint
+	@scripts/setup-arm
 	@$(call configure,-DGLASSMM_BUILD_TESTS=ON)
+	@$(compile) --target glassmm_arm-configure >/dev/null
 	@scripts/lint "$(BUILD)"
 
 format: ## lay out the C and Python sources

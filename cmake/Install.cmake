@@ -11,6 +11,24 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/glassmm TYPE INCLUDE)
 if(GLASSMM_BUILD_COMMAND)
   install(TARGETS glassmm_command)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
+  # The command looks in ../lib/glassmm, whatever the system calls its library folder.
+  install(DIRECTORY ${GLASSMM_SUPPORT_DIR} DESTINATION lib OPTIONAL USE_SOURCE_PERMISSIONS
+          PATTERN qemu-aarch64 EXCLUDE)
+endif()
+
+# A QEMU that lies in the checkout is copied, with the libraries beside it, since the checkout may go away.
+cmake_path(IS_PREFIX PROJECT_SOURCE_DIR "${GLASSMM_QEMU}" qemu_is_in_checkout)
+if(qemu_is_in_checkout)
+  add_executable(qemu IMPORTED)
+  set_target_properties(qemu PROPERTIES IMPORTED_LOCATION ${GLASSMM_QEMU})
+  install(IMPORTED_RUNTIME_ARTIFACTS qemu RUNTIME_DEPENDENCY_SET qemu_libraries
+          DESTINATION lib/glassmm/qemu/bin COMPONENT emulator)
+  install(RUNTIME_DEPENDENCY_SET qemu_libraries POST_INCLUDE_REGEXES "/\\.tools/" POST_EXCLUDE_REGEXES "."
+          DESTINATION lib/glassmm/qemu/lib COMPONENT emulator)
+  cmake_path(GET GLASSMM_QEMU FILENAME qemu_name)
+  file(MAKE_DIRECTORY ${package_files})
+  file(CREATE_LINK qemu/bin/${qemu_name} ${package_files}/qemu-aarch64 SYMBOLIC)
+  install(FILES ${package_files}/qemu-aarch64 DESTINATION lib/glassmm COMPONENT emulator)
 endif()
 
 # find_package(glassmm). Before 1.0, a new minor version may break the interface.

@@ -7,13 +7,18 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GLASSMM_BUILD", CHECKOUT / "build")).resolve()
+SUPPORT = BUILD / "lib/glassmm"
 EXAMPLE = CHECKOUT / "examples/library"
 VERSION = re.search(r"project\(glassmm VERSION (\S+)", (CHECKOUT / "CMakeLists.txt").read_text())[1]
 
 # [1 2 3; 4 5 6] times [7 8; 9 10; 11 12]
 EXAMPLE_OUTPUT = "58 64\n139 154\n"
+
+needs_arm_build = pytest.mark.skipif(not (SUPPORT / "aarch64").is_dir(), reason="there is no AArch64 build")
 
 
 def run(*command, cwd=None, **environment):
@@ -28,6 +33,11 @@ def run(*command, cwd=None, **environment):
 
 def needed_libraries(binary):
     return set(re.findall(r"^\s*NEEDED\s+(\S+)", run("objdump", "-p", binary), re.MULTILINE))
+
+
+def files_under(folder):
+    """Links count as files, also when they dangle."""
+    return {str(file.relative_to(folder)) for file in folder.rglob("*") if not file.is_dir()}
 
 
 def write_project(folder, language, source, commands):

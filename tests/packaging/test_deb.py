@@ -3,7 +3,17 @@
 import shutil
 
 import pytest
-from consumer import BUILD, EXAMPLE, EXAMPLE_OUTPUT, VERSION, build_project, run
+from consumer import (
+    BUILD,
+    EXAMPLE,
+    EXAMPLE_OUTPUT,
+    SUPPORT,
+    VERSION,
+    build_project,
+    files_under,
+    needs_arm_build,
+    run,
+)
 
 pytestmark = pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="building a .deb needs dpkg-dev")
 
@@ -36,7 +46,8 @@ def root(deb):
     ],
 )
 def test_holds(root, pattern):
-    assert [file.is_file() for file in root.glob(pattern)] == [True]
+    native = [file for file in root.glob(pattern) if file.parent.name != "aarch64"]
+    assert [file.is_file() for file in native] == [True]
 
 
 def test_depends_on_run_time_libraries_alone(deb):
@@ -44,6 +55,12 @@ def test_depends_on_run_time_libraries_alone(deb):
     # Later releases of Debian add t64 to some names.
     assert {"libc6", "libcsv3", "libglib2.0-0", "libjansson4"} <= {name.removesuffix("t64") for name in names}
     assert [name for name in names if name.endswith("-dev") or "cmocka" in name] == []
+
+
+@needs_arm_build
+def test_holds_the_arm_files_and_recommends_an_emulator(deb, root):
+    assert files_under(root / "usr/lib/glassmm") == files_under(SUPPORT) - {"qemu-aarch64"}
+    assert "qemu-user" in run("dpkg-deb", "--field", deb, "Recommends")
 
 
 def test_stripped_library_serves_a_consumer(root, tmp_path):

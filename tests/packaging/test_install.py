@@ -10,9 +10,12 @@ from consumer import (
     CHECKOUT,
     EXAMPLE,
     EXAMPLE_OUTPUT,
+    SUPPORT,
     VERSION,
     build_project,
+    files_under,
     needed_libraries,
+    needs_arm_build,
     run,
     write_project,
 )
@@ -78,6 +81,21 @@ def test_command_runs(prefix, tmp_path):
     (tmp_path / "a.csv").write_text("1,2,3\n4,5,6\n")
     (tmp_path / "b.csv").write_text("7,8\n9,10\n11,12\n")
     assert run(prefix / "bin/glassmm", "mul", "a.csv", "b.csv", cwd=tmp_path) == "58,64\n139,154\n"
+
+
+@needs_arm_build
+def test_arm_files_are_installed(prefix):
+    assert "libglassmm.a" in files_under(prefix / "lib/glassmm/aarch64")
+    assert files_under(prefix / "lib/glassmm/aarch64") == files_under(SUPPORT / "aarch64")
+
+
+def test_emulator_of_the_checkout_is_copied_whole(prefix):
+    built, installed = SUPPORT / "qemu-aarch64", prefix / "lib/glassmm/qemu-aarch64"
+    if not (built.is_symlink() and built.readlink().is_relative_to(CHECKOUT)):
+        pytest.skip("the build uses no emulator of its own")
+    assert installed.resolve().is_relative_to(prefix)
+    assert run(installed, "--version") == run(built, "--version")
+    assert "/.tools/" not in run("ldd", installed.resolve())
 
 
 def test_blas_library_loads_with_no_search_path(libdir):
