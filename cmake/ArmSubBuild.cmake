@@ -6,9 +6,11 @@ set_property(DIRECTORY PROPERTY LABELS arm)
 set(GLASSMM_ARM_SUPPORT_DIR ${GLASSMM_SUPPORT_DIR}/aarch64)
 set_target_properties(glassmm_static PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${GLASSMM_ARM_SUPPORT_DIR})
 
+include(${CMAKE_CURRENT_LIST_DIR}/Baremetal.cmake)
+
 set(folders runtime examples/baremetal)
 if(GLASSMM_BUILD_TESTS)
-  list(APPEND folders tests/library/emulated tests/arm)
+  list(APPEND folders tests/library/emulated tests/arm tests/baremetal)
 endif()
 foreach(folder IN LISTS folders)
   file(GLOB present CONFIGURE_DEPENDS ${folder}/CMakeLists.txt)

@@ -82,8 +82,9 @@ gmm_machine gmm_current_machine(void)
 {
     if (!l2_bytes)
         l2_bytes = gmm_cpu_l2_bytes();
-    return (gmm_machine){
-        .threads = glass_get_num_threads(), .l2_bytes = l2_bytes, .workspace_bytes = gmm_workspace_bytes()};
+    return (gmm_machine){.threads = glass_get_num_threads(),
+                         .l2_bytes = l2_bytes,
+                         .workspace_bytes = gmm_max(gmm_workspace_bytes(), GMM_STACK_WORKSPACE)};
 }
 
 bool gmm_is_verbose(void) { return verbose; }
