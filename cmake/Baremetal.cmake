@@ -4,7 +4,7 @@ get_target_property(kernels glassmm_static SOURCES)
 list(FILTER kernels EXCLUDE REGEX glassmm_core)
 get_target_property(core glassmm_core SOURCES)
 list(FILTER core EXCLUDE REGEX "^platform/")
-list(APPEND core platform/bare.c ../runtime/sme_abi.S)
+list(APPEND core platform/bare.c platform/cpu.c ../runtime/sme_abi.S)
 list(TRANSFORM core PREPEND ${PROJECT_SOURCE_DIR}/src/ REGEX "^[^/]")
 
 add_library(glassmm_bare STATIC ${core} ${kernels})

@@ -1,4 +1,4 @@
-/* The platform on AArch64 with no operating system: one thread, no environment, and the caller's memory. */
+/* The platform with no operating system: one thread, no environment, and the caller's memory. */
 #include "platform/platform.h"
 
 #include <glassmm/baremetal.h>
@@ -8,12 +8,6 @@ enum { CACHE_LINE = 64 };
 
 static _Atomic(void *) idle_workspace;
 static size_t workspace_bytes;
-
-unsigned gmm_cpu_features(void) { return 0; }
-
-/* A guess: the registers that describe the caches cannot be read at EL0, and need not tell their real size.
- */
-size_t gmm_cpu_l2_bytes(void) { return 512 * 1024; }
 
 const char *gmm_environment(__attribute__((unused)) const char *name) { return NULL; }
 
