@@ -1,4 +1,5 @@
-/* glassmm info: the CPU, the back ends that it can run, and the threads that a product may use. */
+/* glassmm info: the CPU, the back ends that it can run or emulate, and the threads. */
+#include "cli/arm_backends.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 
@@ -7,7 +8,7 @@
 #include <sys/utsname.h>
 
 static const command_help help = {
-    .summary = "Show the CPU, the back ends that it can run, and the threads that a product may use.",
+    .summary = "Show the CPU, the back ends that it can run or emulate, and the threads of a product.",
     .examples = "Examples:\n"
                 "  glassmm info\n"
                 "  GLASSMM_BACKEND=avx2 GLASSMM_NUM_THREADS=1 glassmm info --json\n",
@@ -58,20 +59,42 @@ static json_t *describe_backends(void)
     return backends;
 }
 
+/* The remedy is for the first thing in the way of an Arm back end that this CPU cannot run. */
+static json_t *describe_emulation(void)
+{
+    g_autoptr(GError) obstacle = NULL;
+    g_autofree char *runner = arm_backends_runner(&obstacle);
+    json_t *backends = json_array();
+    for (size_t i = 0; runner && i < G_N_ELEMENTS(arm_backends); i++) {
+        g_auto(launcher) launch = {0};
+        if (launcher_init(&launch, arm_backends[i], 0, obstacle ? NULL : &obstacle) && launch.qemu)
+            json_array_append_new(backends, json_string(arm_target_name(arm_backends[i])));
+    }
+    g_autofree char *remedy = obstacle ? g_utf8_make_valid(obstacle->message, -1) : NULL;
+    return json_pack("{s:o, s:o, s:s?}", "emulator", arm_backends_emulator_json(emulator_find(NULL)),
+                     "backends", backends, "remedy", remedy);
+}
+
 static const char *text_of(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));
+}
+
+static void print_words(const char *label, const json_t *words, const char *if_none)
+{
+    printf("%-10s", label);
+    if (json_array_size(words) == 0)
+        printf(" %s", if_none);
+    for (size_t i = 0; i < json_array_size(words); i++)
+        printf(" %s", json_string_value(json_array_get(words, i)));
+    putchar('\n');
 }
 
 static void print_cpu(const json_t *cpu)
 {
     const char *model = text_of(cpu, "model");
     printf("cpu        %s (%s)\n", model ? model : "unnamed", text_of(cpu, "architecture"));
-    const json_t *features = json_object_get(cpu, "features");
-    printf("features  %s", json_array_size(features) > 0 ? "" : " none that a kernel uses");
-    for (size_t i = 0; i < json_array_size(features); i++)
-        printf(" %s", json_string_value(json_array_get(features, i)));
-    putchar('\n');
+    print_words("features", json_object_get(cpu, "features"), "none that a kernel uses");
 }
 
 static void print_backends(const json_t *backends, const char *in_use)
@@ -86,11 +109,24 @@ static void print_backends(const json_t *backends, const char *in_use)
     }
 }
 
+static void print_emulation(const json_t *emulation)
+{
+    const json_t *qemu = json_object_get(emulation, "emulator");
+    if (json_is_null(qemu))
+        puts("emulator   none");
+    else
+        printf("emulator   QEMU %s (%s)\n", text_of(qemu, "version"), text_of(qemu, "path"));
+    print_words("emulated", json_object_get(emulation, "backends"), "none");
+    if (text_of(emulation, "remedy"))
+        printf("%-10s %s\n", "", text_of(emulation, "remedy"));
+}
+
 static void print_text(const json_t *info)
 {
     printf("glassmm    %s\n", text_of(info, "version"));
     print_cpu(json_object_get(info, "cpu"));
     print_backends(json_object_get(info, "backends"), text_of(info, "backend"));
+    print_emulation(json_object_get(info, "emulation"));
     printf("threads    %" JSON_INTEGER_FORMAT "\n", json_integer_value(json_object_get(info, "threads")));
 }
 
@@ -109,9 +145,10 @@ exit_status command_info(int argc, char **argv, GError **error)
         console_note("GLASSMM_BACKEND=%s has no effect: %s", wanted,
                      glass_status_text(glass_backend_status(wanted)));
 
-    json_t *info = json_pack("{s:s, s:o, s:o, s:s, s:I}", "version", glass_version(), "cpu", describe_cpu(),
-                             "backends", describe_backends(), "backend", glass_get_backend(), "threads",
-                             (json_int_t)glass_get_num_threads());
+    json_t *info =
+        json_pack("{s:s, s:o, s:o, s:s, s:o, s:I}", "version", glass_version(), "cpu", describe_cpu(),
+                  "backends", describe_backends(), "backend", glass_get_backend(), "emulation",
+                  describe_emulation(), "threads", (json_int_t)glass_get_num_threads());
     if (as_json) {
         console_print_json(info);
     } else {

@@ -1,6 +1,8 @@
 /* Where glassmm mul meets libglassmm: chooses the back end and runs the product on it. */
 #include "cli/mul/mul.h"
 
+#include "cli/arm_backends.h"
+
 /* A long product runs in slabs of rows so that progress can be shown. Each takes about a second, and is tall
  * enough that packing B again costs little. */
 #define TERMS_PER_SLAB 0x1p36
@@ -13,11 +15,18 @@ static bool refuse_backend(const char *name, glass_status status, GError **error
         if (glass_backend_status(glass_backend_name(i)) == GLASS_OK)
             g_string_append_printf(usable, "%s%s", usable->len > 0 ? ", " : "", glass_backend_name(i));
     }
+    const char *separator = "; or, emulated, --backend ";
+    for (size_t i = 0; i < G_N_ELEMENTS(arm_backends); i++) {
+        if (arm_runs_natively(arm_backends[i], 0))
+            continue;
+        g_string_append_printf(usable, "%s%s", separator, arm_target_name(arm_backends[i]));
+        separator = "|";
+    }
     return fail(error, "cannot use back end '%s': %s; choose from %s", name, glass_status_text(status),
                 usable->str);
 }
 
-bool mul_select_backend(const mul_request *request, GError **error)
+static bool select_in_process(const mul_request *request, GError **error)
 {
     /* The library passes over a GLASSMM_BACKEND that it cannot honour; the command says so. */
     const char *name = request->backend ? request->backend : g_getenv("GLASSMM_BACKEND");
@@ -25,6 +34,31 @@ bool mul_select_backend(const mul_request *request, GError **error)
         return true;
     glass_status status = glass_set_backend(name);
     return status == GLASS_OK || refuse_backend(name, status, error);
+}
+
+static bool select_runner(mul_job *job, arm_target target, GError **error)
+{
+    job->runner = arm_backends_runner(error);
+    if (!job->runner || !launcher_init(&job->launch, target, job->request->vl, error)) {
+        g_prefix_error(error, "cannot use back end '%s': ", arm_target_name(target));
+        return false;
+    }
+    job->vl = target == ARM_NEON ? 0 : job->launch.vl;
+    return true;
+}
+
+/* Only --backend leads to emulation: a forgotten GLASSMM_BACKEND should not make every product slow. */
+bool mul_select_backend(mul_job *job, GError **error)
+{
+    const mul_request *request = job->request;
+    arm_target target;
+    bool is_arm = request->backend && arm_target_find(request->backend, &target) && target != ARM_SVE;
+    if (request->vl && (!is_arm || target == ARM_NEON))
+        return fail(error, "--vl sets SME's vector length: use it with --backend sme or --backend sme2");
+    if (!is_arm ||
+        (arm_runs_natively(target, request->vl) && glass_backend_status(request->backend) == GLASS_OK))
+        return select_in_process(request, error);
+    return select_runner(job, target, error);
 }
 
 static product slab_of(const product *whole, size_t first_row, size_t rows)
@@ -39,6 +73,8 @@ static product slab_of(const product *whole, size_t first_row, size_t rows)
 
 bool mul_run_backend(mul_job *job, GError **error)
 {
+    if (job->runner)
+        return mul_run_in_runner(job, error);
     shape size = job->call.size;
     size_t slab_rows = (size_t)(TERMS_PER_SLAB / ((double)size.n * (double)size.k + 1)) + FEWEST_SLAB_ROWS;
     g_autoptr(progress) step = progress_begin("multiplying %zux%zux%zu", size.m, size.n, size.k);

@@ -13,6 +13,8 @@ static void mul_job_clear(mul_job *job)
     g_clear_pointer(&job->operands[1], matrix_free);
     g_clear_pointer(&job->c, matrix_free);
     g_ptr_array_unref(job->notes);
+    g_free(job->runner);
+    launcher_clear(&job->launch);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(mul_job, mul_job_clear)
@@ -91,7 +93,7 @@ static bool multiply(mul_job *job, GError **error)
     const mul_request *request = job->request;
     const char *path = request->output_path ? request->output_path : "-";
     matrix_writer *write_matrix = matrix_writer_for(path, error);
-    if (!write_matrix || !mul_select_backend(request, error))
+    if (!write_matrix || !mul_select_backend(job, error))
         return false;
     g_autoptr(output) out = output_open(path, error);
     if (!out)
@@ -103,7 +105,7 @@ static bool multiply(mul_job *job, GError **error)
         return false;
     if (request->as_json)
         mul_print_json(job);
-    else if (request->verify || isatty(STDERR_FILENO))
+    else if (request->verify || job->launch.qemu || isatty(STDERR_FILENO))
         mul_print_summary(job);
     return true;
 }

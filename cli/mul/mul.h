@@ -4,6 +4,7 @@
 
 #include "cli/matrix/file.h"
 #include "inspect/check/reference.h"
+#include "inspect/subject/emulator.h"
 
 typedef enum { FILL_RANDOM, FILL_INDEX } fill_kind;
 
@@ -17,6 +18,7 @@ typedef struct {
     bool type_given;
     element_type type;
     char *backend;
+    unsigned vl; /* 0 if not given */
     char *output_path;
     gboolean verify, as_json;
 } mul_request;
@@ -27,7 +29,10 @@ typedef struct {
     matrix *c;
     product call;
     const char *backend; /* the one that ran */
-    double seconds;
+    char *runner;        /* the program that runs it; null when this process does */
+    launcher launch;     /* how the runner starts */
+    unsigned vl;         /* the streaming vector length in bits, where the runner uses SME */
+    double seconds;      /* not measured in the runner: emulated time means nothing */
     verification verdict;
     GPtrArray *notes;
 } mul_job;
@@ -42,10 +47,13 @@ bool mul_prepare_operands(mul_job *job, GError **error);
 /* type.c: the request's type if it has one. Adds a note where the choice or its effect may surprise. */
 element_type mul_choose_type(const mul_request *request, const matrix *a, const matrix *b, GPtrArray *notes);
 
-/* backend.c: the only part that knows where a product runs. Running fills C from job->call, and sets
+/* backend.c: decides where a product runs. Running fills C from job->call, and sets
  * job->backend and job->seconds. */
-bool mul_select_backend(const mul_request *request, GError **error);
+bool mul_select_backend(mul_job *job, GError **error);
 bool mul_run_backend(mul_job *job, GError **error);
+
+/* runner.c */
+bool mul_run_in_runner(mul_job *job, GError **error);
 
 /* report.c */
 void mul_print_abridged(const matrix *c);

@@ -10,12 +10,13 @@ static const command_help help = {
     .examples = "Examples:\n"
                 "  glassmm mul a.npy b.npy -o c.npy\n"
                 "  glassmm mul --transpose-a data.csv data.csv --verify > gram.csv\n"
-                "  glassmm mul --shape 125x35x70 --fill index --type f32\n\n"
+                "  glassmm mul --shape 125x35x70 --fill index --type f32\n"
+                "  glassmm mul --shape 125x35x70 --backend sme2 --vl 256\n\n"
                 "Exit status: 0 done, 1 verifying found a wrong element, 2 the job could not be done.\n",
 };
 
 typedef struct {
-    char *type, *shape, *fill, *decimal, *skip_rows, *skip_columns;
+    char *type, *shape, *fill, *decimal, *skip_rows, *skip_columns, *vl;
 } option_texts;
 
 static void option_texts_clear(option_texts *texts)
@@ -26,6 +27,7 @@ static void option_texts_clear(option_texts *texts)
     g_free(texts->decimal);
     g_free(texts->skip_rows);
     g_free(texts->skip_columns);
+    g_free(texts->vl);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(option_texts, option_texts_clear)
@@ -41,6 +43,7 @@ static bool collect_options(int argc, char **argv, mul_request *request, option_
         {"type", 0, 0, text, &texts->type, "Compute in this type, not the one the inputs suggest",
          "f32|f64|i32"},
         {"backend", 0, 0, text, &request->backend, "Use this back end; 'glassmm info' lists them", "NAME"},
+        {"vl", 0, 0, text, &texts->vl, "For sme and sme2: the vector length, 128 to 2048", "BITS"},
         {"verify", 0, 0, flag, &request->verify, "Check the product against an independent reference", NULL},
         {"shape", 0, 0, text, &texts->shape, "Generate A (MxK) and B (KxN), and verify", "MxNxK"},
         {"fill", 0, 0, text, &texts->fill, "Random values, or 1 + the row-major index", "random|index"},
@@ -116,6 +119,8 @@ bool mul_parse_request(int argc, char **argv, mul_request *request, GError **err
         return false;
     if (request->output_path && *request->output_path == '\0')
         return fail(error, "-o needs a file name");
+    if (texts.vl && !arm_parse_vl(texts.vl, &request->vl, error))
+        return false;
     request->type_given = texts.type != NULL;
     if (texts.type && !element_parse(texts.type, &request->type, error))
         return false;

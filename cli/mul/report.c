@@ -1,4 +1,5 @@
 /* Shows the outcome of glassmm mul: to a person, or as JSON. */
+#include "cli/arm_backends.h"
 #include "cli/console.h"
 #include "cli/matrix/number.h"
 #include "cli/mul/mul.h"
@@ -60,11 +61,25 @@ void mul_print_abridged(const matrix *c)
         printf("(%zux%zu, abridged: -o FILE or a pipe gets all of it)\n", c->rows, c->columns);
 }
 
+/* What follows the back end's name in the summary. */
+static char *describe_run(const mul_job *job)
+{
+    GString *text = g_string_new(NULL);
+    if (job->vl)
+        g_string_append_printf(text, " at %u bits", job->vl);
+    if (job->launch.qemu)
+        g_string_append_printf(text, ": emulated by QEMU %s, so not timed", job->launch.qemu->version);
+    if (!job->runner)
+        g_string_append_printf(text, ": %.3f ms", job->seconds * 1e3);
+    return g_string_free(text, FALSE);
+}
+
 void mul_print_summary(const mul_job *job)
 {
     shape size = job->call.size;
-    console_note("%zux%zu by %zux%zu in %s on %s: %.3f ms", size.m, size.k, size.k, size.n,
-                 element_name(job->call.type), job->backend, job->seconds * 1e3);
+    g_autofree char *run = describe_run(job);
+    console_note("%zux%zu by %zux%zu in %s on %s%s", size.m, size.k, size.k, size.n,
+                 element_name(job->call.type), job->backend, run);
     if (!job->request->verify)
         return;
     g_autofree char *description = verification_describe(&job->call, &job->verdict);
@@ -122,8 +137,11 @@ void mul_print_json(mul_job *job)
     json_t *values = json_values(job), *notes = json_array();
     for (guint i = 0; i < job->notes->len; i++)
         json_array_append_new(notes, json_string(g_ptr_array_index(job->notes, i)));
-    console_print_json(json_pack("{s:s, s:s, s:s, s:f, s:o, s:o, s:s?, s:o}", "shape", shape_text, "type",
-                                 element_name(job->call.type), "backend", job->backend, "seconds",
-                                 job->seconds, "verification", json_verification(job), "notes", notes,
-                                 "output", output, "values", values));
+    json_t *vl = job->vl ? json_integer(job->vl) : NULL;
+    json_t *seconds = job->runner ? NULL : json_real(job->seconds);
+    console_print_json(json_pack("{s:s, s:s, s:s, s:o?, s:o, s:o?, s:o, s:o, s:s?, s:o}", "shape", shape_text,
+                                 "type", element_name(job->call.type), "backend", job->backend, "vl", vl,
+                                 "emulator", arm_backends_emulator_json(job->launch.qemu), "seconds", seconds,
+                                 "verification", json_verification(job), "notes", notes, "output", output,
+                                 "values", values));
 }
