@@ -1,9 +1,23 @@
 find_package(Threads REQUIRED)
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  set(aarch64 ON)
+  # x18 is free on Linux, but other platforms keep it for themselves.
+  add_compile_options(-ffixed-x18)
+  if(CMAKE_C_COMPILER_ID STREQUAL Clang AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
+    set(with_sme ON)
+  else()
+    message(STATUS "glassmm: the sme and sme2 back ends are left out: they need clang 19 or later")
+  endif()
+endif()
+
 # Compiles sources once, for both the shared and the static library.
 function(glassmm_add_objects name)
   add_library(${name} OBJECT ${ARGN})
   target_include_directories(${name} PRIVATE . ../include)
+  if(with_sme)
+    target_compile_definitions(${name} PRIVATE GMM_WITH_SME)
+  endif()
   # A multiply and an add fuse only where the source says so: every tile must round alike.
   target_compile_options(${name} PRIVATE -ffp-contract=off)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -23,6 +37,20 @@ function(glassmm_add_kernels isa)
   set(objects ${objects} PARENT_SCOPE)
 endfunction()
 
+# The outer-product kernels, which neon.c joins to its own.
+function(glassmm_add_sme_kernels isa)
+  foreach(type f32 f64 i32)
+    string(TOUPPER ${type} macro)
+    glassmm_add_objects(glassmm_${isa}_${type} kernels/sme/sme.c)
+    target_compile_definitions(glassmm_${isa}_${type} PRIVATE GMM_${macro} GMM_KERNEL=gmm_${isa}_outer_${type})
+    # Not armv9-a, which implies SVE: Apple's M4 has it only in streaming mode. A call to a sanitizer or to the
+    # stack protector would need a mode switch, and with it the ABI's support routines.
+    target_compile_options(glassmm_${isa}_${type} PRIVATE
+      -march=armv8-a+${isa}+sme-f64f64 -fno-sanitize=all -fno-stack-protector)
+  endforeach()
+  set(objects ${objects} PARENT_SCOPE)
+endfunction()
+
 glassmm_add_objects(glassmm_core
   gemm/backend.c gemm/gemm.c gemm/plan.c gemm/routes.c gemm/status.c
   platform/cgroup.c platform/cpu.c platform/environment.c platform/pool.c platform/workspace.c)
@@ -32,8 +60,12 @@ glassmm_add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   glassmm_add_kernels(avx2 -mavx2 -mfma)
   glassmm_add_kernels(avx512 -mavx512f -mfma)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+elseif(aarch64)
   glassmm_add_kernels(neon)
+endif()
+if(with_sme)
+  glassmm_add_sme_kernels(sme2)
+  glassmm_add_sme_kernels(sme)
 endif()
 
 add_library(glassmm SHARED ${objects})

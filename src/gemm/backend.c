@@ -17,6 +17,7 @@ static _Atomic(const gmm_backend *) current;
 static _Atomic(const char *) reason;
 static atomic_bool verbose;
 static atomic_size_t threads, l2_bytes;
+static atomic_uint features;
 
 /* The core also builds without libc. */
 static bool same_text(const char *x, const char *y)
@@ -80,11 +81,15 @@ const gmm_backend *gmm_current_backend(void)
 
 gmm_machine gmm_current_machine(void)
 {
-    if (!l2_bytes)
+    if (!l2_bytes) {
+        features = gmm_cpu_features();
         l2_bytes = gmm_cpu_l2_bytes();
+    }
     return (gmm_machine){.threads = glass_get_num_threads(),
                          .l2_bytes = l2_bytes,
-                         .workspace_bytes = gmm_max(gmm_workspace_bytes(), GMM_STACK_WORKSPACE)};
+                         .workspace_bytes = gmm_max(gmm_workspace_bytes(), GMM_STACK_WORKSPACE),
+                         .features = features,
+                         .streaming_bytes = features & GMM_CPU_SME ? gmm_cpu_streaming_bytes() : 0};
 }
 
 bool gmm_is_verbose(void) { return verbose; }

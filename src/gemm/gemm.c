@@ -93,7 +93,8 @@ static void log_plan(gmm_type type, bool swapped, const gmm_problem *p, const gm
         [GMM_ROUTE_DIRECT] = "direct (packing would not pay)",
         [GMM_ROUTE_PACKED] = "packed (one operand is reused or transposed)",
         [GMM_ROUTE_THIN] = "thin (one operand is read once)",
-        [GMM_ROUTE_DOTS] = "thin, as dot products (one operand is read once, along k)"};
+        [GMM_ROUTE_DOTS] = "thin, as dot products (one operand is read once, along k)",
+        [GMM_ROUTE_OUTER] = "outer products (large enough to pay for streaming mode)"};
     const size_t threads = plan->row_parts * plan->column_parts;
     gmm_log("glassmm: %s %zux%zux%zu on %s (%s), %s, blocks of %zux%zux%zu, %zu thread%s\n", types[type],
             swapped ? p->n : p->m, swapped ? p->m : p->n, p->k, backend->name, gmm_backend_reason(),

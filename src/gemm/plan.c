@@ -18,6 +18,15 @@ enum {
     STREAMING_COST = 3          /* for each vector of an operand, which tells in thin products */
 };
 
+/* For the outer route. These are estimates: no SME hardware has timed them. */
+enum {
+    OUTER_LEAST_SIZE = 8, /* thinner, nearly all of a tile is idle or stored at once */
+    OUTER_LEAST_TERMS =
+        32 * 32 * 32, /* NEON does as many in about the time of packing and two mode switches */
+    OUTER_SPEEDUP = 16,
+    OUTER_DEPTH = 1024
+};
+
 gmm_problem gmm_flipped(const gmm_problem *p)
 {
     gmm_problem f = *p;
@@ -82,6 +91,12 @@ static bool flipped_tiles_can_run(const gmm_problem *flipped, const gmm_machine 
 {
     bool thin = flipped->b_column == 1 && flipped->m <= THIN_ROWS;
     return thin || (flipped->n <= STAGED_COLUMNS && machine->workspace_bytes >= ROOMY_WORKSPACE);
+}
+
+static bool outer_pays(const gmm_problem *p)
+{
+    return gmm_min(gmm_min(p->m, p->n), p->k) >= OUTER_LEAST_SIZE &&
+           (double)p->m * (double)p->n * (double)p->k >= OUTER_LEAST_TERMS;
 }
 
 static void choose_route(gmm_plan *plan, const gmm_problem *p, const gmm_problem *flipped,
@@ -186,24 +201,53 @@ static void block_dots(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *k
     }
 }
 
+/* A strip of B, four vectors wide at least where that fits, stays in L2 while all the packed A passes it.
+ * Even the stack holds two panels of each operand, at the longest vectors and with four passes. */
+static void block_outer(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                        const gmm_machine *machine)
+{
+    const size_t size = kernel->element_size, passes = kernel->outer->passes;
+    const size_t lanes = gmm_outer_lanes(kernel, machine), pair_bytes = 2 * machine->streaming_bytes;
+    const size_t b_budget = gmm_min(machine->l2_bytes, machine->workspace_bytes) / 2;
+    const size_t depth =
+        gmm_min(b_budget / (2 * pair_bytes), machine->workspace_bytes / 2 / (passes * pair_bytes));
+    plan->kc =
+        even_block(p->k, gmm_min(depth, OUTER_DEPTH) / GMM_PANEL_STEPS * GMM_PANEL_STEPS, GMM_PANEL_STEPS);
+    const size_t steps = gmm_round_up(plan->kc, GMM_PANEL_STEPS);
+    /* With one row of grids, each element of B is used once. */
+    plan->b_in_place = p->b_column == 1 && p->m <= 2 * lanes;
+    if (!plan->b_in_place) {
+        plan->nc = even_block(p->n, b_budget / (steps * pair_bytes) * 2 * lanes, 2 * lanes);
+        plan->a_offset = gmm_round_up(gmm_round_up(plan->nc, lanes) * steps * size, GMM_CACHE_LINE);
+    }
+    const size_t a_pairs = (machine->workspace_bytes - plan->a_offset) / (passes * steps * pair_bytes);
+    plan->mc = even_block(p->m, a_pairs * 2 * lanes, 2 * lanes);
+    plan->workspace_bytes = plan->a_offset + passes * gmm_round_up(plan->mc, lanes) * steps * size;
+}
+
 /* Picks the grid whose largest part is quickest. A part pays for its sums, and for reading its A and its B.
  */
-static void share_out(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, size_t threads)
+static void share_out(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                      const gmm_machine *machine)
 {
-    const bool dots = plan->route == GMM_ROUTE_DOTS;
+    const bool dots = plan->route == GMM_ROUTE_DOTS, outer = plan->route == GMM_ROUTE_OUTER;
+    size_t threads = (p->m | p->n | p->k) < 64 ? 1 : machine->threads;
     plan->row_parts = plan->column_parts = plan->row_unit = 1;
     plan->column_unit = gmm_max(kernel->lanes, GMM_CACHE_LINE / kernel->element_size);
     if (threads == 1)
         return;
-    double work = (dots ? dots_cost(p, kernel) : tiles_cost(p, kernel)) +
+    if (outer)
+        plan->row_unit = plan->column_unit = 2 * gmm_outer_lanes(kernel, machine);
+    double work = (dots ? dots_cost(p, kernel) : tiles_cost(p, kernel)) * (outer ? 1.0 / OUTER_SPEEDUP : 1) +
                   STREAMING_COST * vectors(p->k, kernel) * (double)(p->m + p->n);
     if (work < (double)threads * WORK_PER_THREAD)
         threads = (size_t)(work / WORK_PER_THREAD);
     const double b_cost = (plan->route == GMM_ROUTE_DIRECT ? 1 : 4) * (p->b_column == 1 ? 2 : 3);
     const double a_cost = p->a_column == 1 ? 2 : 12;
     const size_t units = gmm_divide_up(p->n, plan->column_unit);
+    const size_t most_down = gmm_divide_up(p->m, gmm_max(kernel->dot_rows, plan->row_unit));
     double best = 0;
-    for (size_t down = 1; down <= threads && down <= gmm_divide_up(p->m, kernel->dot_rows); down++) {
+    for (size_t down = 1; down <= threads && down <= most_down; down++) {
         size_t across = gmm_max(gmm_min(threads / down, units), 1);
         double rows = (double)gmm_divide_up(p->m, down);
         double columns = (double)gmm_min(gmm_divide_up(units, across) * plan->column_unit, p->n);
@@ -220,18 +264,22 @@ gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm
     gmm_plan plan = {.route = GMM_ROUTE_DIRECT};
     const bool tiny = gmm_is_tiny(p);
     const gmm_problem flipped = gmm_flipped(p);
-    if (!tiny)
+    if (gmm_outer_lanes(kernel, machine) && outer_pays(p))
+        plan.route = GMM_ROUTE_OUTER;
+    else if (!tiny)
         choose_route(&plan, p, &flipped, kernel, machine);
     if (plan.flip)
         p = &flipped;
     plan.mc = p->m, plan.nc = p->n, plan.kc = p->k;
-    share_out(&plan, p, kernel, (p->m | p->n | p->k) < 64 ? 1 : machine->threads);
+    share_out(&plan, p, kernel, machine);
     if (plan.route == GMM_ROUTE_PACKED)
         block_packed(&plan, p, kernel, machine);
     else if (plan.route == GMM_ROUTE_THIN)
         block_thin(&plan, p, kernel, machine);
     else if (plan.route == GMM_ROUTE_DOTS)
         block_dots(&plan, p, kernel, machine);
+    else if (plan.route == GMM_ROUTE_OUTER)
+        block_outer(&plan, p, kernel, machine);
     else if (p->k * kernel->element_size > DEPTH_BYTES)
         plan.kc = even_block(
             p->k, machine->l2_bytes / 8 / (gmm_min(p->n, kernel->columns) * kernel->element_size), 1);

@@ -10,6 +10,8 @@ enum { GMM_STACK_WORKSPACE = 16 * 1024 };
 typedef struct gmm_machine {
     size_t threads, l2_bytes;
     size_t workspace_bytes; /* for each thread; at least GMM_STACK_WORKSPACE */
+    unsigned features;
+    size_t streaming_bytes; /* SME's vector length, or 0 */
 } gmm_machine;
 
 typedef enum gmm_route {
@@ -17,15 +19,17 @@ typedef enum gmm_route {
     GMM_ROUTE_PACKED, /* B is copied, a block at a time, into panels that stay in L2 */
     GMM_ROUTE_THIN,   /* few rows: B streams past once, a few of its rows at a time */
     GMM_ROUTE_DOTS,   /* few rows, and B runs along k: it streams past once, as dot products */
+    GMM_ROUTE_OUTER,  /* panels of A and B meet as outer products in a matrix unit */
     GMM_ROUTE_COUNT
 } gmm_route;
 
 /* The route, `flip` and `kc` fix the order of every sum, so they never depend on the threads. */
 typedef struct gmm_plan {
     gmm_route route;
-    bool flip;    /* computed as C^T = B^T * A^T, to which the fields below refer */
-    bool pack_a;  /* A is copied so that its rows run along k */
-    bool stage_c; /* sums gather in the workspace, because C's rows are not contiguous */
+    bool flip;       /* computed as C^T = B^T * A^T, to which the fields below refer */
+    bool pack_a;     /* A is copied so that its rows run along k */
+    bool stage_c;    /* sums gather in the workspace, because C's rows are not contiguous */
+    bool b_in_place; /* the outer route does not pack B */
     size_t mc, nc, kc;
     size_t a_stride, a_offset;      /* of the packed A: in elements, and in bytes into the workspace */
     size_t c_stride, c_offset;      /* likewise, of the staged C */
@@ -34,10 +38,23 @@ typedef struct gmm_plan {
     size_t row_unit, column_unit;   /* cuts fall on multiples of these */
 } gmm_plan;
 
+#ifdef __aarch64__
+enum { GMM_TINY_SIZE = 32 }; /* SME pays beyond */
+#else
+enum { GMM_TINY_SIZE = 64 };
+#endif
+
 /* Such a product takes the direct route on one thread, and planning it would cost as much as running it. */
 GMM_INLINE bool gmm_is_tiny(const gmm_problem *p)
 {
-    return p->b_column == 1 && (p->m | p->n | p->k) < 64 && (p->n >= 8 || p->k <= 16);
+    return p->b_column == 1 && (p->m | p->n | p->k) < GMM_TINY_SIZE && (p->n >= 8 || p->k <= 16);
+}
+
+/* The elements in a vector of the outer route, or 0 where there is no such route. */
+GMM_INLINE size_t gmm_outer_lanes(const gmm_kernel *kernel, const gmm_machine *machine)
+{
+    const bool runs = kernel->outer && !(kernel->outer->needs & ~machine->features);
+    return runs ? machine->streaming_bytes / kernel->element_size : 0;
 }
 
 gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm_machine *machine);

@@ -73,6 +73,15 @@ static void run_in_place(const gmm_plan *plan, const gmm_problem *p, const gmm_k
     }
 }
 
+static void run_outer(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
+{
+    for (size_t k = 0; k < p->k; k += plan->kc) {
+        const gmm_problem slab = terms_of(*p, block_at(k, plan->kc, p->k), kernel);
+        kernel->outer->multiply(&(gmm_outer_block){&slab, plan->nc, workspace + plan->a_offset,
+                                                   plan->b_in_place ? NULL : workspace});
+    }
+}
+
 static void run_block(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
 {
     gmm_problem block = *p;
@@ -80,15 +89,18 @@ static void run_block(const gmm_plan *plan, const gmm_problem *p, const gmm_kern
         block.c = workspace + plan->c_offset, block.c_row = plan->c_stride, block.c_column = 1;
         block.alpha = kernel->one, block.beta = kernel->zero;
     }
-    (plan->route == GMM_ROUTE_PACKED ? run_packed : run_in_place)(plan, &block, kernel, workspace);
+    if (plan->route == GMM_ROUTE_OUTER)
+        run_outer(plan, &block, kernel, workspace);
+    else
+        (plan->route == GMM_ROUTE_PACKED ? run_packed : run_in_place)(plan, &block, kernel, workspace);
     if (plan->stage_c)
         kernel->merge(p, block.c, block.c_row);
 }
 
 static void run_route(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
 {
-    /* The packed route cuts the columns inside its loop over k, so that a packed A serves them all. */
-    const size_t width = plan->route == GMM_ROUTE_PACKED ? p->n : plan->nc;
+    /* These routes cut the columns inside the loop over k, so that a packed A serves them all. */
+    const size_t width = plan->route == GMM_ROUTE_PACKED || plan->route == GMM_ROUTE_OUTER ? p->n : plan->nc;
     for (size_t i = 0; i < p->m; i += plan->mc) {
         const gmm_problem band = rows_of(*p, block_at(i, plan->mc, p->m), kernel);
         for (size_t j = 0; j < p->n; j += width) {
@@ -114,7 +126,10 @@ typedef struct shared_work {
 
 static void run_without_workspace(const shared_work *work, const gmm_problem *part)
 {
-    const gmm_machine frugal = {1, work->machine->l2_bytes, GMM_STACK_WORKSPACE};
+    gmm_machine frugal = *work->machine;
+    frugal.threads = 1, frugal.workspace_bytes = GMM_STACK_WORKSPACE;
+    if (frugal.streaming_bytes)
+        frugal.streaming_bytes = gmm_cpu_streaming_bytes();
     const gmm_problem upright = work->plan.flip ? gmm_flipped(part) : *part;
     const gmm_plan plan = gmm_make_plan(&upright, work->kernel, &frugal);
     const gmm_problem oriented = plan.flip ? gmm_flipped(&upright) : upright;
@@ -140,6 +155,11 @@ static void run_part(const void *context, size_t index)
         part = columns_of(part,
                           share_of(part.n, plan->column_unit, index % plan->column_parts, plan->column_parts),
                           kernel);
+    /* A worker keeps the vector length that it was born with, and the caller may have changed its own. */
+    if (plan->route == GMM_ROUTE_OUTER && gmm_cpu_streaming_bytes() != work->machine->streaming_bytes) {
+        run_without_workspace(work, &part);
+        return;
+    }
     if (plan->workspace_bytes <= GMM_STACK_WORKSPACE) {
         run_on_stack(plan, &part, kernel);
         return;

@@ -28,6 +28,24 @@ typedef struct gmm_problem {
     gmm_scalar alpha, beta;
 } gmm_problem;
 
+/* A panel of an outer-product kernel has room for a multiple of this many steps of k. */
+enum { GMM_PANEL_STEPS = 4 };
+
+/* Work for one stay in streaming mode: A is packed whole, and B a strip of columns at a time. */
+typedef struct gmm_outer_block {
+    const gmm_problem *problem; /* c_column is 1 */
+    size_t strip_width;
+    void *a_panels; /* a panel for each vector of rows, times `passes` */
+    void *b_panels; /* one for each vector of a strip; or null, to read a B whose b_column is 1 in place */
+} gmm_outer_block;
+
+/* Sums outer products in a matrix unit, whose vector length is known only at run time. */
+typedef struct gmm_outer_kernel {
+    unsigned needs; /* GMM_CPU_ features beyond those of its back end */
+    size_t passes;  /* over k, each with its own copy of A */
+    void (*multiply)(const gmm_outer_block *block);
+} gmm_outer_kernel;
+
 /* One element type on one ISA. Within each function, an element's result does not depend on the tile that it
  * falls in, which is why the split among threads cannot change it. */
 typedef struct gmm_kernel {
@@ -54,6 +72,8 @@ typedef struct gmm_kernel {
     void (*merge)(const gmm_problem *p, const void *sums, size_t stride);
     /* C = beta * C. Takes c_column as 1. */
     void (*scale)(const gmm_problem *p);
+
+    const gmm_outer_kernel *outer; /* or null */
 } gmm_kernel;
 
 #define GMM_BACKEND(name, needs) extern const gmm_kernel gmm_##name##_f32, gmm_##name##_f64, gmm_##name##_i32;

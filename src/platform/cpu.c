@@ -27,7 +27,42 @@ size_t gmm_cpu_l2_bytes(void)
     return USUAL_L2_BYTES;
 }
 #else
-unsigned gmm_cpu_features(void) { return 0; }
-
 size_t gmm_cpu_l2_bytes(void) { return USUAL_L2_BYTES; }
 #endif
+
+#if defined(GMM_WITH_SME) && __STDC_HOSTED__
+#include <sys/auxv.h>
+
+/* Linux's HWCAP2_ bits, which older headers lack. */
+enum { SME_BIT = 23, SME_F64F64_BIT = 25, SME2_BIT = 37 };
+
+unsigned gmm_cpu_features(void)
+{
+    const unsigned long bits = getauxval(AT_HWCAP2);
+    return (bits >> SME_BIT & 1 ? GMM_CPU_SME : 0) | (bits >> SME2_BIT & 1 ? GMM_CPU_SME2 : 0) |
+           (bits >> SME_F64F64_BIT & 1 ? GMM_CPU_SME_F64 : 0);
+}
+#elif defined(GMM_WITH_SME)
+/* With no system to ask, start-up code is trusted to have enabled what the CPU has. */
+unsigned gmm_cpu_features(void)
+{
+    unsigned long processor, sme;
+    __asm__("mrs %0, id_aa64pfr1_el1" : "=r"(processor));
+    const unsigned version = processor >> 24 & 15;
+    if (!version)
+        return 0;
+    __asm__ volatile(".arch_extension sme\n mrs %0, id_aa64smfr0_el1" : "=r"(sme));
+    return GMM_CPU_SME | (version >= 2 ? GMM_CPU_SME2 : 0) | (sme >> 48 & 1 ? GMM_CPU_SME_F64 : 0);
+}
+#elif !defined(__x86_64__)
+unsigned gmm_cpu_features(void) { return 0; }
+#endif
+
+size_t gmm_cpu_streaming_bytes(void)
+{
+    size_t bytes = 0;
+#ifdef GMM_WITH_SME
+    __asm__ volatile(".arch_extension sme\n rdsvl %0, #1" : "=r"(bytes));
+#endif
+    return bytes;
+}

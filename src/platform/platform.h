@@ -4,11 +4,19 @@
 
 #include <stddef.h>
 
-enum { GMM_CPU_AVX2 = 1 << 0, GMM_CPU_AVX512 = 1 << 1 };
+enum {
+    GMM_CPU_AVX2 = 1 << 0,
+    GMM_CPU_AVX512 = 1 << 1,
+    GMM_CPU_SME = 1 << 2,
+    GMM_CPU_SME2 = 1 << 3,
+    GMM_CPU_SME_F64 = 1 << 4
+};
 
 /* The GMM_CPU_ features that both the CPU and the operating system support. */
 unsigned gmm_cpu_features(void);
 size_t gmm_cpu_l2_bytes(void);
+/* The streaming vector length, which each thread can set for itself. Needs GMM_CPU_SME. */
+size_t gmm_cpu_streaming_bytes(void);
 
 /* Null if the variable is unset or empty. */
 const char *gmm_environment(const char *name);

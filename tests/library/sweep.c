@@ -51,8 +51,11 @@ static bool sweep_box(const box *b, workbench *w)
     return true;
 }
 
-static extent tile_of(const gmm_kernel *kernel, gmm_route route)
+static extent tile_of(number_type type, gmm_route route)
 {
+    const gmm_kernel *kernel = kernel_of(type);
+    if (route == GMM_ROUTE_OUTER)
+        return (extent){outer_lanes(type), outer_lanes(type), 2 * (size_t)GMM_PANEL_STEPS};
     if (route == GMM_ROUTE_DOTS)
         return (extent){kernel->dot_rows, gmm_max(kernel->dot_columns, kernel->lanes), kernel->lanes};
     return (extent){gmm_max(kernel->rows, kernel->narrow_rows), kernel->columns, kernel->lanes};
@@ -72,7 +75,7 @@ static bool takes_only(const box *b, gmm_route route, bool flip)
 /* Finds a tile's worth of neighbouring sizes that all take the route. */
 static bool find_box(box *b, number_type type, unsigned form, gmm_route route, bool flip)
 {
-    const extent tile = tile_of(kernel_of(type), route);
+    const extent tile = tile_of(type, route);
     b->span = flip ? (extent){tile.n, tile.m, tile.k} : tile;
     for (size_t i = 0; candidate_size(i); i++) {
         b->first = plain_product(type, form, *candidate_size(i));
@@ -102,7 +105,7 @@ static bool sweep_route(number_type type, gmm_route route, workbench *w)
 
 static bool sweep_kernel(number_type type, workbench *w)
 {
-    const extent tile = tile_of(kernel_of(type), GMM_ROUTE_DIRECT);
+    const extent tile = tile_of(type, GMM_ROUTE_DIRECT);
     bool right = true;
     /* From 1x1x1 to just past two tiles, by whichever route. */
     for (unsigned form = 0; form < COLUMN_MAJOR && right; form++) {
@@ -111,7 +114,7 @@ static bool sweep_kernel(number_type type, workbench *w)
         right = sweep_box(&smallest, w);
     }
     for (gmm_route route = 0; route < GMM_ROUTE_COUNT && right; route++)
-        right = sweep_route(type, route, w);
+        right = !must_reach(type, route) || sweep_route(type, route, w);
     return right;
 }
 

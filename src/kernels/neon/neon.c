@@ -23,3 +23,13 @@ GMM_INLINE vector multiply_add(vector a, vector b, vector sum)
 }
 
 #include "kernels/template/assemble.h"
+
+#ifdef GMM_WITH_SME
+/* An SME back end is these kernels and an outer-product one. */
+#define DEFINE_WITH_OUTER(isa, type)                        \
+    extern const gmm_outer_kernel gmm_##isa##_outer_##type; \
+    const gmm_kernel gmm_##isa##_##type = {KERNEL_FIELDS, .outer = &gmm_##isa##_outer_##type};
+#define DEFINE_SME_KERNELS(type) DEFINE_WITH_OUTER(sme, type) DEFINE_WITH_OUTER(sme2, type)
+
+DEFINE_SME_KERNELS(MEMBER)
+#endif

@@ -6,21 +6,10 @@
 #include "kernels/template/packed.h"
 #include "kernels/template/strips.h"
 
-const gmm_kernel GMM_KERNEL = {
-    .element_size = sizeof(scalar),
-    .lanes = LANES,
-    .rows = TILE_ROWS,
-    .columns = TILE_COLUMNS,
-    .narrow_rows = NARROW_ROWS,
-    .dot_rows = DOT_ROWS,
-    .dot_columns = DOT_COLUMNS,
-    .zero = {.MEMBER = 0},
-    .one = {.MEMBER = 1},
-    .multiply = multiply,
-    .multiply_packed = multiply_packed,
-    .dots = dots,
-    .pack_b = pack_b,
-    .pack_a = pack_a,
-    .merge = merge,
-    .scale = scale,
-};
+#define KERNEL_FIELDS                                                                                    \
+    .element_size = sizeof(scalar), .lanes = LANES, .rows = TILE_ROWS, .columns = TILE_COLUMNS,          \
+    .narrow_rows = NARROW_ROWS, .dot_rows = DOT_ROWS, .dot_columns = DOT_COLUMNS, .zero = {.MEMBER = 0}, \
+    .one = {.MEMBER = 1}, .multiply = multiply, .multiply_packed = multiply_packed, .dots = dots,        \
+    .pack_b = pack_b, .pack_a = pack_a, .merge = merge, .scale = scale
+
+const gmm_kernel GMM_KERNEL = {KERNEL_FIELDS};

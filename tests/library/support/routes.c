@@ -13,6 +13,17 @@ const gmm_kernel *kernel_of(number_type type)
                                                         : GMM_TYPE_I32];
 }
 
+size_t outer_lanes(number_type type)
+{
+    const gmm_machine machine = gmm_current_machine();
+    return gmm_outer_lanes(kernel_of(type), &machine);
+}
+
+bool must_reach(number_type type, gmm_route route)
+{
+    return (route == GMM_ROUTE_OUTER) == (outer_lanes(type) > 0);
+}
+
 product mirrored(product p)
 {
     product mirror = p;
@@ -24,7 +35,7 @@ product mirrored(product p)
     return mirror;
 }
 
-static gmm_problem problem_of(const product *given)
+gmm_problem problem_of(const product *given)
 {
     const product p = given->form & COLUMN_MAJOR ? mirrored(*given) : *given;
     const bool transpose_a = p.form & TRANSPOSE_A, transpose_b = p.form & TRANSPOSE_B;
@@ -89,6 +100,7 @@ static unsigned kind_of(const product *p, size_t threads)
                            plan.flip,
                            plan.pack_a,
                            plan.stage_c,
+                           plan.b_in_place,
                            plan.workspace_bytes > GMM_STACK_WORKSPACE,
                            plan.nc < (plan.flip ? p->size.m : p->size.n),
                            plan.kc < p->size.k,
@@ -130,7 +142,7 @@ static bool reaches_every_route(const path_list *list, size_t threads)
         reached[plan.route] |= threads == 1 || plan.row_parts * plan.column_parts > 1;
     }
     for (int route = 0; route < GMM_ROUTE_COUNT; route++)
-        if (!reached[route]) {
+        if (!reached[route] && must_reach(list->products[0].type, route)) {
             fprintf(stderr, "%s %s: no size of the ladder takes route %d on %zu threads\n",
                     glass_get_backend(), type_name(list->products[0].type), route, threads);
             return false;

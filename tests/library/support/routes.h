@@ -7,8 +7,16 @@
 
 /* The kernel of the back end in use. */
 const gmm_kernel *kernel_of(number_type type);
+/* The sizes and strides that the planner sees. */
+gmm_problem problem_of(const product *given);
 /* The plan that the library makes for this product on the back end in use. */
 gmm_plan plan_of(const product *p, size_t threads);
+
+/* The elements in a vector of the outer route, or 0 if the back end in use has none on this CPU. */
+size_t outer_lanes(number_type type);
+/* Whether tests must reach the route on the back end in use. SME's other routes are NEON's, and tested there.
+ */
+bool must_reach(number_type type, gmm_route route);
 
 /* A ladder of sizes, quickest to check first. Null past the last. */
 const extent *candidate_size(size_t index);
