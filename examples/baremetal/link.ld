@@ -29,6 +29,7 @@ SECTIONS
     /* Neither of these is cleared. */
     .noinit (NOLOAD) : ALIGN(64)
     {
+        stack_bottom = .;
         . += 256K;
         stack_top = .;
         arena_start = .;

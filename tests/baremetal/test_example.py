@@ -41,10 +41,11 @@ def boot(program, arguments="", level=1, cpu="max,sme_fa64=off", cores=1):
     return run("qemu-system-aarch64", *board, "-semihosting", "-kernel", program, "-append", arguments)
 
 
-def run_as_user(program, *arguments, bits=512):
+def run_as_user(program, *arguments, bits=512, options=()):
     qemu = BUILD / "lib/glassmm/qemu-aarch64"
     require(qemu.exists(), "qemu-aarch64")
-    return run(qemu, "-cpu", f"max,sme_fa64=off,sme-default-vector-length={bits // 8}", program, *arguments)
+    cpu = f"max,sme_fa64=off,sme-default-vector-length={bits // 8}"
+    return run(qemu, "-cpu", cpu, *options, program, *arguments)
 
 
 def right_kernels(result):
@@ -54,7 +55,7 @@ def right_kernels(result):
 
 
 WITHOUT_SME = {"portable", "neon"}
-WITH_SME = WITHOUT_SME | {"one tile", "four tiles"}
+WITH_SME = WITHOUT_SME | {"one tile", "four tiles", "sme"}
 
 
 @pytest.mark.parametrize("level", MACHINES)
@@ -69,8 +70,16 @@ def test_boots_at_each_exception_level(level):
 def test_runs_sme2_in_user_mode(bits):
     require(HAS_SME2, "QEMU 10.2, for SME2")
     result = run_as_user(MATMUL, "67", "40", "69", bits=bits)
-    assert right_kernels(result) >= WITH_SME
+    assert right_kernels(result) == WITH_SME | {"sme2"}
     assert re.match(f"CPU: EL0, SME SME2 .*F64F64.* of {bits} bits\nM = 67, K = 40, N = 69;", result.stdout)
+
+
+def test_default_sizes_reach_the_librarys_fmopa():
+    """The SME back ends hand small products to NEON, which would be right too."""
+    log = run_as_user(MATMUL, options=("-d", "in_asm")).stderr
+    blocks = [block.partition("\n") for block in log.split("IN: ")]
+    functions = {name for name, _, code in blocks if re.search(r":  80[89][0-9a-f]{5} ", code)}
+    assert functions > {"matmul_one_tile", "matmul_four_tiles"}
 
 
 def test_skips_sme_on_a_cpu_without_it():
@@ -146,7 +155,7 @@ def test_teaching_kernels_keep_to_the_abi_and_their_buffers(bits):
 def test_library_takes_any_workspace():
     result = run_as_user(PROGRAMS / "workspaces.elf")
     assert (result.returncode, result.stderr) == (RIGHT, "")
-    assert set(result.stdout.split()) >= WITHOUT_SME
+    assert set(result.stdout.split()) >= WITHOUT_SME | {"sme"}
 
 
 def test_library_needs_no_other_library():

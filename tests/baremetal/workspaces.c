@@ -5,10 +5,23 @@
 
 /* A transposed B is always packed, and this one takes 47 KB. */
 enum { M = 52, N = 70, K = 170, GUARD = 64 * 1024, LARGEST = 256 * 1024, UNTOUCHED = 0xa5 };
+enum { PROMISED_STACK = 64 * 1024 };
 
 static int32_t a[M * K], b[N * K], expected[M * N], c[M * N];
 static float real_a[M * K], real_b[N * K], real_c[M * N];
 static _Alignas(64) unsigned char memory[GUARD + LARGEST + GUARD];
+
+/* Set by link.ld. */
+extern unsigned char stack_bottom[], stack_top[];
+
+/* QEMU's memory starts as zeros. */
+static size_t stack_used(void)
+{
+    const unsigned char *deepest = stack_bottom;
+    while (!*deepest)
+        deepest++;
+    return (uintptr_t)stack_top - (uintptr_t)deepest;
+}
 
 static void make_operands(void)
 {
@@ -60,5 +73,7 @@ int main(void)
         }
         print("%s\n", glass_get_backend());
     }
+    if (stack_used() > PROMISED_STACK)
+        fail(EXIT_WRONG, "%lu bytes of stack were used\n", stack_used());
     return EXIT_RIGHT;
 }
