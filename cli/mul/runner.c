@@ -88,6 +88,10 @@ static bool check_vector_length(const mul_job *job, const product_file *header, 
 
 bool mul_run_in_runner(mul_job *job, GError **error)
 {
+    if (job->vl && job->call.type == ELEMENT_I32 && !launcher_check_integer_sme(&job->launch, error)) {
+        g_prefix_error(error, "cannot use back end '%s' for i32: ", job->request->backend);
+        return false;
+    }
     g_autoptr(workdir) folder = workdir_new(error);
     if (!folder)
         return false;

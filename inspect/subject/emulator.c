@@ -171,6 +171,18 @@ bool launcher_init(launcher *self, arm_target target, unsigned vl, GError **erro
     return true;
 }
 
+/* In 7.2.22 an 8-bit UMOPA leaves odd rows of the tile unwritten and gets odd columns wrong. 10.2 is right.
+ */
+bool launcher_check_integer_sme(const launcher *self, GError **error)
+{
+    if (self->qemu && self->qemu->best_target < ARM_SME2)
+        return fail(
+            error,
+            "%s is QEMU %s, and older QEMUs get SME's integer outer products wrong: " EMULATOR_SME2_REMEDY,
+            self->qemu->path, self->qemu->version);
+    return true;
+}
+
 GStrv launcher_argv(const launcher *self, const char *const *arguments)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

@@ -29,7 +29,7 @@ def need(glassmm):
 @pytest.mark.parametrize("dtype", ["f4", "f8", "i4"])
 @pytest.mark.parametrize("backend", ["neon", "sme", "sme2"])
 def test_files_multiply_as_in_numpy(glassmm, need, tmp_path, backend, dtype):
-    need(backend)
+    need("sme2" if (backend, dtype) == ("sme", "i4") else backend)
     random = np.random.default_rng(3)
     largest = 2**31 if dtype == "i4" else 100
     a, b = (random.integers(-largest, largest, shape).astype(dtype) for shape in [(70, 67), (70, 35)])
@@ -53,7 +53,8 @@ def test_report_names_the_emulator_and_no_time(glassmm, need, backend, vl, repor
     assert (report["backend"], report["vl"], report["seconds"]) == (backend, reported, None)
     assert report["verification"]["verdict"] == "correct"
     assert os.access(report["emulator"]["path"], os.X_OK)
-    assert backend in result.stderr
+    assert f"on {backend} " in result.stderr
+    assert ("outer products" in result.stderr) == (backend != "neon")
 
 
 def test_empty_inner_size_gives_zeros(glassmm, need, tmp_path):
@@ -137,6 +138,13 @@ def test_emulator_without_sme2(installed):
     text = installed.run("info").stdout
     assert f"QEMU 9.12.1 ({path})" in text
     assert emulation["remedy"] in text
+
+
+def test_old_emulator_is_not_trusted_with_integers_on_sme(installed):
+    installed.add_qemu("bin/qemu-aarch64", "7.2.22", "exit 5")
+    assert "integer outer products wrong: put QEMU 10.2" in installed.refusal("sme", "--type", "i32")
+    assert "exited with status 5" in installed.refusal("sme", "--type", "f32")
+    assert "exited with status 5" in installed.refusal("neon", "--type", "i32")
 
 
 def test_missing_arm_build(installed):
