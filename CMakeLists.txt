@@ -29,6 +29,7 @@ if(GLASSMM_BUILD_TESTS)
 endif()
 
 add_subdirectory(src)
+glassmm_lighten_sanitized_kernels()
 if(GLASSMM_HOST_BUILD)
   include(cmake/ArmSubBuild.cmake)
   return()

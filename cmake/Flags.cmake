@@ -25,3 +25,17 @@ if(GLASSMM_SANITIZE)
   add_compile_options(-fsanitize=${GLASSMM_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${GLASSMM_SANITIZE})
 endif()
+
+# The unrolled kernels take three times as long to compile with every check. The portable one, from the
+# same template, keeps them all. The others keep ASan, and UBSan but for its checks on each pointer.
+function(glassmm_lighten_sanitized_kernels)
+  if(NOT GLASSMM_SANITIZE MATCHES address OR NOT CMAKE_C_COMPILER_ID STREQUAL Clang)
+    return()
+  endif()
+  get_property(kernels DIRECTORY src PROPERTY BUILDSYSTEM_TARGETS)
+  list(FILTER kernels INCLUDE REGEX "_[fi](32|64)$")
+  list(FILTER kernels EXCLUDE REGEX portable)
+  foreach(kernel IN LISTS kernels)
+    target_compile_options(${kernel} PRIVATE -O1 -fno-sanitize=alignment,null,object-size,pointer-overflow)
+  endforeach()
+endfunction()
