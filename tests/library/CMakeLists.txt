@@ -1,8 +1,22 @@
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 include(Sweep.cmake)
-add_test(NAME library.sweep COMMAND sweep)
+# A sanitizer makes it five times slower, and the plain build tries every pair between guard pages.
+add_test(NAME library.sweep COMMAND sweep $<$<BOOL:${GLASSMM_SANITIZE}>:--quick> COMMAND_EXPAND_LISTS)
 set_tests_properties(library.sweep PROPERTIES LABELS library)
+glassmm_record_sweep(library.sweep)
+
+# A test for each back end of any architecture, that some sweep ran it.
+if(NOT GLASSMM_SANITIZE)
+  set(kernel_list ${PROJECT_SOURCE_DIR}/src/kernels/kernels.def)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_list})
+  file(STRINGS ${kernel_list} backends REGEX "^ *GMM_BACKEND\\(")
+  list(TRANSFORM backends REPLACE "^ *GMM_BACKEND\\(([^,]+),.*" "\\1")
+  foreach(backend IN LISTS backends)
+    add_test(NAME kernels.${backend} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/was-swept ${backend} ${sweep_records})
+    set_tests_properties(kernels.${backend} PROPERTIES LABELS kernels FIXTURES_REQUIRED sweeps SKIP_RETURN_CODE 77)
+  endforeach()
+endif()
 
 add_library(library_harness STATIC support/harness.c)
 target_link_libraries(library_harness PUBLIC library_checks PkgConfig::CMOCKA)

@@ -1,24 +1,17 @@
 /* sweep [--quick] [BACKEND...]: multiplies every partial tile on every route, between guard pages.
  *
  * By default it takes every back end that this CPU runs. --quick, for emulators, takes every height and every
- * width of a tile, but not every pair. Exit status 1: a wrong result, or a route not reached. 2: bad usage.
+ * width of a tile, but not every pair, and one input for each size. Exit status 1: a wrong result, or a route
+ * not reached. 2: bad usage.
  */
-#include "support/checks.h"
 #include "support/routes.h"
+#include "support/sweeping.h"
 
 #include <stdio.h>
 #include <string.h>
 
 static bool quick;
-static size_t sizes_checked;
-
-/* The first two checks put the guard page behind the operands, and the third before them. */
-static bool is_right_on_any_input(product p, workbench *w)
-{
-    sizes_checked++;
-    return exact_inputs_give_the_exact_result(p, w) && beta_zero_never_reads_c(p, w) &&
-           random_inputs_stay_within_the_error_bound(p, w);
-}
+static product_check *check_size = is_right_on_any_input;
 
 /* The sizes from `first` on: `span` of them along m, n and k. */
 typedef struct box {
@@ -45,7 +38,7 @@ static bool sweep_box(const box *b, workbench *w)
         if (quick && i % shorter != j % shorter)
             continue;
         const product p = member(b, index);
-        if (!is_right_on_any_input((i + j / 2) % 2 ? mirrored(p) : p, w))
+        if (!check_size((i + j / 2) % 2 ? mirrored(p) : p, w))
             return false;
     }
     return true;
@@ -122,21 +115,19 @@ static bool sweep_backend(void)
 {
     workbench w = open_workbench(USUAL_CAPACITY);
     bool right = true;
-    sizes_checked = 0;
     glass_set_num_threads(1);
     for (number_type type = F32; type < TYPE_COUNT && right; type++)
         right = sweep_kernel(type, &w);
     close_workbench(&w);
-    right = right && holds_on_this_backend(1, is_right_on_any_input) &&
-            (quick || holds_on_this_backend(4, is_right_on_any_input));
-    printf("%s: %s after %zu sizes\n", glass_get_backend(), right ? "right" : "FAILED", sizes_checked);
-    fflush(stdout);
-    return right;
+    return conclude_sweep(right && (quick || holds_on_this_backend(1, check_size)) &&
+                          holds_on_this_backend(4, check_size));
 }
 
 int main(int argc, char **argv)
 {
     quick = argc > 1 && strcmp(argv[1], "--quick") == 0;
+    if (quick)
+        check_size = is_right_on_one_input;
     const int first = 1 + quick;
     for (int i = first; i < argc; i++) {
         const glass_status status = glass_backend_status(argv[i]);

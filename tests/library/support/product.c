@@ -5,12 +5,18 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-size_t pretended_l2_bytes = 64 << 10;
+size_t pretended_l2_bytes = 64 << 10, pretended_workspace_bytes;
 
 WRAPPED(size_t, gmm_cpu_l2_bytes, (void))
 {
     return pretended_l2_bytes ? pretended_l2_bytes : __real_gmm_cpu_l2_bytes();
+}
+
+WRAPPED(size_t, gmm_workspace_bytes, (void))
+{
+    return pretended_workspace_bytes ? pretended_workspace_bytes : __real_gmm_workspace_bytes();
 }
 
 workbench open_workbench(size_t capacity)
@@ -91,11 +97,22 @@ typedef struct expectation {
 
 static uint32_t wrapping(double value) { return (uint32_t)(int32_t)value; }
 
-static expectation expect_integer(const product *p, const double *a, const double *b, double old)
+static uint32_t *as_words(const operand *x)
+{
+    uint32_t *words = allocate(x->rows * x->columns, sizeof *words);
+    for (size_t i = 0; i < x->rows * x->columns; i++)
+        words[i] = wrapping(x->values[i]);
+    return words;
+}
+
+/* Exact inputs of any type are summed as integers, which an emulator does many times faster. */
+static expectation expect_whole(const product *p, const uint32_t *a, const uint32_t *b, double old)
 {
     uint32_t sum = 0;
     for (size_t l = 0; l < p->size.k; l++)
-        sum += wrapping(a[l]) * wrapping(b[l]);
+        sum += a[l] * b[l];
+    if (p->type != I32)
+        return (expectation){p->alpha * (int32_t)sum + p->beta * old, 0};
     return (expectation){(int32_t)(wrapping(p->alpha) * sum + wrapping(p->beta) * wrapping(old)), 0};
 }
 
@@ -109,7 +126,7 @@ static expectation expect_real(const product *p, const double *a, const double *
         sum += term;
         magnitude += fabs(term);
     }
-    double epsilon = !p->random ? 0 : p->type == F32 ? FLT_EPSILON : DBL_EPSILON;
+    double epsilon = p->type == F32 ? FLT_EPSILON : DBL_EPSILON;
     return (expectation){p->alpha * sum + p->beta * old,
                          (double)(p->size.k + 2) * epsilon *
                              (fabs(p->alpha) * magnitude + fabs(p->beta * old))};
@@ -117,17 +134,23 @@ static expectation expect_real(const product *p, const double *a, const double *
 
 bool result_is_right(const product *p, const workbench *w)
 {
-    for (size_t i = 0; i < p->size.m; i++)
-        for (size_t j = 0; j < p->size.n; j++) {
-            const double *a = w->a.values + i * p->size.k, *b = w->b.values + j * p->size.k;
+    const bool whole = p->type == I32 || !p->random;
+    uint32_t *a = whole ? as_words(&w->a) : NULL, *b = whole ? as_words(&w->b) : NULL;
+    bool right = true;
+    for (size_t i = 0; i < p->size.m && right; i++)
+        for (size_t j = 0; j < p->size.n && right; j++) {
+            const size_t row = i * p->size.k, column = j * p->size.k;
             double old = w->c.values[i * p->size.n + j], found = element_at(&w->c, i, j);
-            expectation e = p->type == I32 ? expect_integer(p, a, b, old) : expect_real(p, a, b, old);
-            /* Negated, so that NaN fails. */
-            if (!(fabs(found - e.value) <= e.tolerance))
-                return complain(p, "C[%zu][%zu] is %.17g, not %.17g within %g", i, j, found, e.value,
-                                e.tolerance);
+            expectation e = whole ? expect_whole(p, a + row, b + column, old)
+                                  : expect_real(p, w->a.values + row, w->b.values + column, old);
+            /* NaN compares false, and so fails. */
+            right =
+                fabs(found - e.value) <= e.tolerance ||
+                complain(p, "C[%zu][%zu] is %.17g, not %.17g within %g", i, j, found, e.value, e.tolerance);
         }
-    return surroundings_are_intact(&w->c) || complain(p, "memory beside C was written");
+    free(a);
+    free(b);
+    return right && (surroundings_are_intact(&w->c) || complain(p, "memory beside C was written"));
 }
 
 bool check_product(const product *p, workbench *w)

@@ -18,6 +18,8 @@
 /* What the library is told of L2, or 0 for the truth. By default it is small, so that small products are cut
  * into blocks, and alike on every machine. The library asks once, on its first product. */
 extern size_t pretended_l2_bytes;
+/* Likewise of a thread's workspace, which it asks for every product. */
+extern size_t pretended_workspace_bytes;
 
 /* The two layouts times the four pairs of transposes, as bits. */
 enum { TRANSPOSE_B = 1, TRANSPOSE_A = 2, COLUMN_MAJOR = 4, FORM_COUNT = 8 };
