@@ -2,7 +2,10 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 include(Sweep.cmake)
 # A sanitizer makes it five times slower, and the plain build tries every pair between guard pages.
-add_test(NAME library.sweep COMMAND sweep $<$<BOOL:${GLASSMM_SANITIZE}>:--quick> COMMAND_EXPAND_LISTS)
+if(GLASSMM_SANITIZE)
+  set(sweep_options --quick)
+endif()
+add_test(NAME library.sweep COMMAND sweep ${sweep_options})
 set_tests_properties(library.sweep PROPERTIES LABELS library)
 glassmm_record_sweep(library.sweep)
 

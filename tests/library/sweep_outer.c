@@ -1,11 +1,12 @@
-/* sweep_outer BACKEND BITS: sweeps the outer-product route of an SME back end, with sizes scaled to the
- * streaming vector length and few enough for an emulator. Exit status 1: a wrong result, or a path not
+/* sweep_outer BACKEND BITS [--no-i32]: sweeps the outer-product route of an SME back end, with sizes scaled
+ * to the streaming vector length and few enough for an emulator. Exit status 1: a wrong result, or a path not
  * reached. 2: bad usage, or this CPU's length is not BITS. */
 #include "support/routes.h"
 #include "support/sweeping.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FORMS = COLUMN_MAJOR, DEEPEST = 2048 };
 
@@ -130,15 +131,17 @@ int main(int argc, char **argv)
 {
     /* Enough that no depth above is cut short. */
     pretended_l2_bytes = 1 << 20;
-    if (argc != 3 || glass_set_backend(argv[1]) != GLASS_OK ||
+    const bool no_i32 = argc == 4 && strcmp(argv[3], "--no-i32") == 0;
+    if (argc != 3 + no_i32 || glass_set_backend(argv[1]) != GLASS_OK ||
         outer_lanes(F32) * 32 != strtoul(argv[2], NULL, 10)) {
-        fputs("usage: sweep_outer sme|sme2 BITS, on a CPU with that back end and vector length\n", stderr);
+        fputs("usage: sweep_outer sme|sme2 BITS [--no-i32], on a CPU with that back end and vector length\n",
+              stderr);
         return 2;
     }
     workbench w = open_workbench(USUAL_CAPACITY);
     bool right = true;
     for (number_type type = F32; type < TYPE_COUNT && right; type++)
-        right = sweep_type(type, &w);
+        right = (no_i32 && type == I32) || sweep_type(type, &w);
     close_workbench(&w);
     return !conclude_sweep(right);
 }
