@@ -207,7 +207,7 @@ static void block_outer(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *
                         const gmm_machine *machine)
 {
     const size_t size = kernel->element_size, passes = kernel->outer->passes;
-    const size_t lanes = gmm_outer_lanes(kernel, machine), pair_bytes = 2 * machine->streaming_bytes;
+    const size_t lanes = machine->streaming_bytes / size, pair_bytes = 2 * machine->streaming_bytes;
     const size_t b_budget = gmm_min(machine->l2_bytes, machine->workspace_bytes) / 2;
     const size_t depth =
         gmm_min(b_budget / (2 * pair_bytes), machine->workspace_bytes / 2 / (passes * pair_bytes));
@@ -237,7 +237,7 @@ static void share_out(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *ke
     if (threads == 1)
         return;
     if (outer)
-        plan->row_unit = plan->column_unit = 2 * gmm_outer_lanes(kernel, machine);
+        plan->row_unit = plan->column_unit = 2 * machine->streaming_bytes / kernel->element_size;
     double work = (dots ? dots_cost(p, kernel) : tiles_cost(p, kernel)) * (outer ? 1.0 / OUTER_SPEEDUP : 1) +
                   STREAMING_COST * vectors(p->k, kernel) * (double)(p->m + p->n);
     if (work < (double)threads * WORK_PER_THREAD)

@@ -89,9 +89,11 @@ static void library(void) { call_library(&sample, &bench); }
 static bool library_keeps_the_rules(number_type type)
 {
     sample = plain_product(type, 0, (extent){33, 33, 33});
+    prepare_product(&sample, &bench);
     /* The first product also takes the workspace from libc, which may use x18. */
-    return EXPECT(plan_of(&sample, 1).route == GMM_ROUTE_OUTER) && EXPECT(check_product(&sample, &bench)) &&
-           EXPECT(keeps_d8_to_d15(library)) && EXPECT(keeps_x18(library)) && EXPECT(keeps_fpsr(library)) &&
+    return EXPECT(plan_of(&sample, 1).route == GMM_ROUTE_OUTER) &&
+           EXPECT(call_library(&sample, &bench) == GLASS_OK) && EXPECT(keeps_d8_to_d15(library)) &&
+           EXPECT(keeps_x18(library)) && EXPECT(keeps_fpsr(library)) &&
            EXPECT(turns_za_and_streaming_off(library)) && EXPECT(honours_a_lazy_save(library)) &&
            EXPECT(!traps(library));
 }

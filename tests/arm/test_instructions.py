@@ -61,6 +61,13 @@ def test_no_sve_runs_outside_streaming_mode(multiply, backend, element):
 
 
 @needs_qemu
+@pytest.mark.parametrize(("backend", "status"), [("neon", 0), ("sme", 2), ("sme2", 2)])
+def test_a_core_without_sme_refuses_it_and_runs_neon(multiply, backend, status):
+    command = [QEMU, "-cpu", "cortex-a53", multiply.path, backend, "f32", "40", "40", "40"]
+    assert subprocess.run(command, check=False).returncode == status
+
+
+@needs_qemu
 def test_stray_sve_is_found():
     assert [i.operands for i in sve_outside_streaming_mode(Program("stray_sve").run(512))] == ["x2"]
 

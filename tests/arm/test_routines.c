@@ -19,8 +19,7 @@ static bool match_libc(size_t to, size_t from, size_t size)
     const int sought = 0x100 + ours[to];
     memmove(libcs + to, libcs + from, size);
     memcpy(libcs + SIZE + to, libcs + from, size);
-    memset(libcs + from, 0x1ab,
-           size / 2); // NOLINT(bugprone-suspicious-memset-usage): only its low byte counts
+    memset(libcs + from, 0xab, size / 2);
     return EXPECT(__arm_sc_memchr(ours + from, sought, size) == memchr(ours + from, sought, size)) &&
            EXPECT(__arm_sc_memmove(ours + to, ours + from, size) == ours + to) &&
            EXPECT(__arm_sc_memcpy(ours + SIZE + to, ours + from, size) == ours + SIZE + to) &&
