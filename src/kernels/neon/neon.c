@@ -11,15 +11,15 @@ enum { TILE_ROWS = 6, TILE_VECTORS = 4, NARROW_ROWS = 8, DOT_ROWS = 4 };
 GMM_INLINE vector multiply_add(vector a, vector b, vector sum)
 {
 #if defined(GMM_F64)
-    return vfmaq_f64(sum, a, b);
+    sum = vfmaq_f64(sum, a, b);
 #elif defined(GMM_I32)
     sum += a * b;
+#else
+    sum = vfmaq_f32(sum, a, b);
+#endif
     /* Or the compiler regroups the sums of several steps, and runs out of registers. */
     __asm__("" : "+w"(sum));
     return sum;
-#else
-    return vfmaq_f32(sum, a, b);
-#endif
 }
 
 #include "kernels/template/assemble.h"

@@ -19,8 +19,9 @@ GMM_INLINE void add_lanes(vector *sums, size_t count, scalar *totals)
         for (int level = __builtin_ctz(LANES) - 1; level >= 0; level--) {
             size_t half = (group << level) / LANES;
             GMM_UNROLL
-            for (size_t i = 0; i < half; i++)
-                v[i] = fold(v[i], v[i + half]);
+            for (size_t i = 0; i < LANES / 2; i++)
+                if (i < half)
+                    v[i] = fold(v[i], v[i + half]);
             if (!half)
                 v[0] = fold(v[0], broadcast(0));
         }
