@@ -15,7 +15,8 @@ def exports(library):
 
 
 def test_libglassmm_exports_exactly_what_its_headers_declare():
-    text = "".join(header.read_text() for header in HEADERS.glob("*.h"))
+    # baremetal.h belongs to libglassmm_bare.a.
+    text = "".join(header.read_text() for header in HEADERS.glob("*.h") if header.name != "baremetal.h")
     declared = set(re.findall(r"^GLASS_API [^(]*\b(glass_\w+)\(", text, re.MULTILINE))
     assert "glass_gemm_f32" in declared
     assert exports(BUILD / "libglassmm.so") == declared
