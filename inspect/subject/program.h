@@ -1,0 +1,43 @@
+/* A user's kernel, built and linked with the harness, and what its debug information says of it. */
+#ifndef INSPECT_SUBJECT_PROGRAM_H
+#define INSPECT_SUBJECT_PROGRAM_H
+
+#include "inspect/subject/request.h"
+
+enum { MAX_PARAMETERS = 20 };
+
+typedef enum { PARAMETER_INTEGER, PARAMETER_F32, PARAMETER_F64, PARAMETER_POINTER } parameter_kind;
+
+typedef struct {
+    parameter_kind kind;
+    char *name;   /* null if it has none */
+    size_t bytes; /* of an integer */
+
+    /* Of a pointer: */
+    bool has_element; /* false for void and char, which suggest scratch */
+    element_type element;
+    bool is_const;
+    bool is_row_table; /* float **: points to a pointer for each row */
+    size_t row_length; /* 24 for float A[][24]; else 0 */
+} parameter;
+
+typedef struct {
+    char *name;     /* the first file as the user wrote it, or "built-in BACKEND" */
+    char *function; /* as in the source */
+    char *symbol;
+    target target;
+    char *executable; /* the harness, with the kernel's address in its pointer `glassmm_kernel` */
+
+    bool has_signature; /* false for assembly, or code without debug information */
+    parameter parameters[MAX_PARAMETERS];
+    size_t parameter_count;
+    bool expects_streaming, shares_za; /* __arm_streaming; __arm_in, _out or _inout("za") */
+
+    GPtrArray *notes; /* strings to tell the user, such as what was mended in an old listing */
+} program;
+
+program *program_build(const request *r, GError **error);
+void program_free(program *p);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(program, program_free)
+
+#endif

@@ -1,0 +1,20 @@
+/* A kernel that is ready to be called: built, running in a child, and with its convention known. */
+#ifndef INSPECT_SUBJECT_SUBJECT_H
+#define INSPECT_SUBJECT_SUBJECT_H
+
+#include "inspect/subject/convention.h"
+#include "inspect/subject/runner.h"
+
+typedef struct {
+    const request *request;
+    program *program;
+    runner *runner;
+    convention convention;
+} subject;
+
+/* Fails, naming the option that settles it, where two conventions fit equally. */
+subject *subject_open(const request *r, GError **error);
+void subject_close(subject *s);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(subject, subject_close)
+
+#endif
