@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 
 
 @pytest.fixture(scope="session")
@@ -19,7 +19,7 @@ def build():
 def glassmm(build, tmp_path):
     """glassmm(*arguments, status=0, env={}) runs in tmp_path and checks the exit status.
 
-    Other keywords go to subprocess.run, whose result is returned.
+    A tuple allows several statuses. Other keywords go to subprocess.run, whose result is returned.
     """
     inherited = {
         name: value
@@ -36,7 +36,7 @@ def glassmm(build, tmp_path):
             check=False,
             **(defaults | options),
         )
-        assert result.returncode == status, result.stderr
+        assert result.returncode in (status if isinstance(status, tuple) else (status,)), result.stderr
         return result
 
     return run

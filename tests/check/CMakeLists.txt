@@ -1,0 +1,12 @@
+glassmm_add_pytests()
+
+file(GLOB files CONFIGURE_DEPENDS test_*.c)
+foreach(file IN LISTS files)
+  get_filename_component(name ${file} NAME_WE)
+  add_executable(check_${name} ${file})
+  set_target_properties(check_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(check_${name} PRIVATE glassmm_inspect PkgConfig::CMOCKA)
+  string(REGEX REPLACE "^test_" "check." test ${name})
+  add_test(NAME ${test} COMMAND check_${name})
+  set_tests_properties(${test} PROPERTIES LABELS check)
+endforeach()
