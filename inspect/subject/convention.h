@@ -8,7 +8,7 @@ typedef enum {
     ROLE_M,
     ROLE_N,
     ROLE_K,
-    ROLE_SIZE, /* n: one size for all three */
+    ROLE_SIZE, /* n: one size for all three, or for those that no other parameter gives */
     ROLE_A,
     ROLE_B,
     ROLE_C,
@@ -49,5 +49,11 @@ bool convention_has(const convention *c, role r);
 bool convention_allows(const convention *c, shape size);
 /* "M,N,K,A,B,C", as --args takes it. */
 char *convention_args(const convention *c);
+/* Sets the roles and literals from such a list, and nothing else. */
+bool convention_parse_args(convention *c, const char *args, GError **error);
+
+/* "lda"; null for a literal. */
+const char *role_name(role r);
+bool role_is_pointer(role r);
 
 #endif

@@ -5,6 +5,8 @@
 #include "inspect/base/product.h"
 #include "inspect/subject/subject.h"
 
+enum { STAGE_MAX_BYTES = 1 << 30 };
+
 typedef enum {
     PLACE_ROOMY,    /* page-aligned, within margins so wide that a stray access lands in them */
     PLACE_AT_END,   /* the last element touches the guard, as nearly as the alignment lets it */
@@ -24,7 +26,7 @@ typedef struct {
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_SCRATCH, MATRIX_COUNT } matrix_id;
 
 /* Element [i][j] is data[i * step.row + j * step.column]. Indexes -before to extent + after - 1 are mapped.
- * Scratch is one row, and empty if the kernel takes none. */
+ * Scratch is one row, shared out among the parameters that take it, and empty if there are none. */
 typedef struct {
     void *data;
     uint64_t address;
@@ -44,6 +46,7 @@ typedef struct {
 /* No padding, alpha 1, the beta that the update rule implies (0 for BLAS), roomy, --vl or else 512. */
 trial trial_plain(const subject *s, shape size);
 
+/* Refuses a matrix or scratch of more than STAGE_MAX_BYTES. */
 bool stage_lay(stage *st, subject *s, const trial *t, GError **error);
 bool stage_run(const stage *st, outcome *out, GError **error);
 
