@@ -1,7 +1,9 @@
 /* Option parsing, notes and JSON output, the same for every subcommand. */
 #include "cli/console.h"
 
-#include <stdio.h>
+#include "inspect/report/text.h"
+
+#include <math.h>
 
 bool console_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *options,
                            GError **error)
@@ -22,18 +24,25 @@ bool console_parse_options(int argc, char **argv, const command_help *help, cons
     return true;
 }
 
+bool console_parse_real(const char *text, double *value)
+{
+    char *end;
+    *value = g_ascii_strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(*value);
+}
+
 void console_note(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *note = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    fprintf(stderr, "glassmm: %s\n", note);
+    text_print(stderr, INK_PLAIN, "glassmm: %s\n", note);
 }
 
 void console_print_json(json_t *value)
 {
-    json_dumpf(value, stdout, JSON_INDENT(2));
+    json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
     putchar('\n');
     json_decref(value);
 }

@@ -16,6 +16,9 @@ typedef struct {
 bool console_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *options,
                            GError **error);
 
+/* False unless the whole text is a finite number. */
+bool console_parse_real(const char *text, double *value);
+
 /* Prints "glassmm: <note>" on stderr. */
 void console_note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

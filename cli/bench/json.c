@@ -1,24 +1,17 @@
 #include "cli/bench/json.h"
 
-static json_t *figure(double value) { return value > 0 ? json_real(value) : json_null(); }
+#include "inspect/report/text.h"
 
-/* Paths and other libraries' words need not be UTF-8. */
-static json_t *text(const char *bytes)
-{
-    if (!bytes || !bytes[0])
-        return json_null();
-    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
-    return json_string(valid);
-}
+static json_t *figure(double value) { return value > 0 ? json_real(value) : json_null(); }
 
 json_t *bench_json_new(const contest *field, unsigned rounds)
 {
     json_t *libraries = json_array();
     for (size_t i = 0; i < field->count; i++) {
         const library *entry = &field->libraries[i];
-        json_array_append_new(libraries,
-                              json_pack("{ss so so}", "name", entry->name, "path", text(entry->setup.path),
-                                        "description", text(entry->process.description)));
+        json_array_append_new(libraries, json_pack("{ss so so}", "name", entry->name, "path",
+                                                   text_json(entry->setup.path), "description",
+                                                   text_json(entry->process.description)));
     }
     return json_pack("{ss si so s[]}", "backend", glass_get_backend(), "rounds", (int)rounds, "libraries",
                      libraries, "series");
@@ -27,7 +20,7 @@ json_t *bench_json_new(const contest *field, unsigned rounds)
 static json_t *describe_standing(const standing *best)
 {
     return json_pack("{so so so}", "gops", figure(best->gops), "busy_cpus", figure(best->busy_cpus),
-                     "failure", text(best->failure));
+                     "failure", text_json(best->failure));
 }
 
 static json_t *describe_peers(const contest *field, element_type type, const contest_result *result)
@@ -57,7 +50,7 @@ static json_t *describe_row(const contest *field, element_type type, const bench
     json_object_set_new(entry, "peak_gops", figure(result->peak_gops));
     json_object_set_new(entry, "peak_share", figure(score_peak_share(result)));
     json_object_set_new(entry, "peers", describe_peers(field, type, result));
-    json_object_set_new(entry, "best_peer", text(best ? field->libraries[best].name : NULL));
+    json_object_set_new(entry, "best_peer", text_json(best ? field->libraries[best].name : NULL));
     json_object_set_new(entry, "ratio_to_best", figure(score_ratio(result, BEST_PEER)));
     return entry;
 }

@@ -1,5 +1,17 @@
-/* Frees what a request owns. */
+/* Names the choices of a request, and frees what it owns. */
 #include "inspect/subject/request.h"
+
+const char *layout_name(matrix_layout layout)
+{
+    static const char *const names[] = {[LAYOUT_ROW] = "row", [LAYOUT_COLUMN] = "col"};
+    return names[layout];
+}
+
+const char *update_name(update_rule update)
+{
+    static const char *const names[] = {[UPDATE_SET] = "set", [UPDATE_ADD] = "add", [UPDATE_BLAS] = "blas"};
+    return names[update];
+}
 
 void request_clear(request *r)
 {

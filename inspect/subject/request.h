@@ -34,6 +34,10 @@ typedef struct {
     char **includes, **defines;
 } request;
 
+/* As --layout and --update take them; null for the unknown ones. */
+const char *layout_name(matrix_layout layout);
+const char *update_name(update_rule update);
+
 void request_clear(request *r);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, request_clear)
 
