@@ -15,6 +15,7 @@ typedef struct {
     const char *text, *mnemonic; /* "vpgatherqd ymm0 {k2}, [zmm14]" */
     flow flow;
     uint64_t destination; /* of a direct jump, branch or call; else 0 */
+    unsigned alignment;   /* that its memory operand must have, in bytes; else 0 */
     const void *operands; /* the decoder's own */
 } instruction;
 
@@ -69,7 +70,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(decoder, decoder_free)
 
 /* Null if the bytes are no instruction. Cached by address and bytes; lives as long as the decoder. */
 const instruction *decoder_read(decoder *d, uint64_t pc, const uint8_t *bytes, size_t available);
-/* Looks only at general registers, masks, the mode, and a gather's vector. Valid until the next call. */
+/* Looks only at general registers, masks, the mode, and a vector that holds indexes or serves as a mask.
+ * Valid until the next call. */
 effects decoder_effects(decoder *d, const instruction *in, const registers *before);
 
 #endif
