@@ -33,7 +33,7 @@ static const parameter_use *use_of(const convention *c, role r)
     return NULL;
 }
 
-static bool lies_by_columns(const convention *c, matrix_id id)
+bool lies_by_columns(const convention *c, matrix_id id)
 {
     bool transposed = (id == MATRIX_A && c->transpose_a) || (id == MATRIX_B && c->transpose_b);
     return (c->layout == LAYOUT_COLUMN) != transposed;
@@ -126,7 +126,7 @@ static bool place(stage *st, matrix_id id, GError **error)
 {
     const convention *c = &st->subject->convention;
     staged_matrix *m = &st->matrices[id];
-    placement where = st->trial.placement;
+    placement where = st->trial.roomy_matrices & 1u << id ? PLACE_ROOMY : st->trial.placement;
     size_t element = element_size(c->type), align = alignment(c), bytes = m->extent * element;
     size_t offset = 0, tail = 0;
     if (where == PLACE_ROOMY || where == PLACE_SKEWED) {

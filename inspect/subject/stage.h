@@ -21,6 +21,7 @@ typedef struct {
     double alpha, beta;
     unsigned vl;
     placement placement;
+    unsigned roomy_matrices; /* bits, by matrix_id: those that are roomy whatever the placement */
 } trial;
 
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_SCRATCH, MATRIX_COUNT } matrix_id;
@@ -42,6 +43,8 @@ typedef struct {
     staged_matrix matrices[MATRIX_COUNT];
     call call;
 } stage;
+
+bool lies_by_columns(const convention *c, matrix_id id);
 
 /* No padding, alpha 1, the beta that the update rule implies (0 for BLAS), roomy, --vl or else 512. */
 trial trial_plain(const subject *s, shape size);
