@@ -7,3 +7,12 @@ add_library(glassmm_inspect STATIC ${sources})
 target_include_directories(glassmm_inspect PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(glassmm_inspect PUBLIC glassmm_static PkgConfig::GLIB PkgConfig::JANSSON m ${CMAKE_DL_LIBS})
 target_link_libraries(glassmm_inspect PUBLIC ${ZYDIS_LIBRARY})
+
+pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libdw libelf)
+target_link_libraries(glassmm_inspect PUBLIC PkgConfig::ELFUTILS)
+
+# --builtin links with this copy, which lies in the same place whether glassmm is installed or not.
+add_custom_command(OUTPUT ${GLASSMM_SUPPORT_DIR}/libglassmm.a DEPENDS glassmm_static
+  COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:glassmm_static> ${GLASSMM_SUPPORT_DIR}/libglassmm.a)
+add_custom_target(glassmm_builtin_library DEPENDS ${GLASSMM_SUPPORT_DIR}/libglassmm.a)
+add_dependencies(glassmm_inspect glassmm_builtin_library)

@@ -3,6 +3,7 @@
 #define INSPECT_SUBJECT_PROGRAM_H
 
 #include "inspect/subject/request.h"
+#include "inspect/subject/workdir.h"
 
 enum { MAX_PARAMETERS = 20 };
 
@@ -34,9 +35,16 @@ typedef struct {
     bool expects_streaming, shares_za; /* __arm_streaming; __arm_in, _out or _inout("za") */
 
     GPtrArray *notes; /* strings to tell the user, such as what was mended in an old listing */
+
+    char *object;       /* the ELF file that holds the kernel: compiled here, or the user's own .o or .so */
+    GStrv compile_step; /* the command that makes it from the user's file, less -o; null if it came built */
+    workdir *folder;    /* holds what was built */
 } program;
 
+/* Builds so that a fault of the source survives: vector loads stay whole, and unset variables hold junk. */
 program *program_build(const request *r, GError **error);
+/* For reading the code: compiles it as a user would, also for an ISA that this CPU lacks. No `executable`. */
+program *program_compile(const request *r, GError **error);
 void program_free(program *p);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(program, program_free)
 
