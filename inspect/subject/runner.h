@@ -6,7 +6,10 @@
 #include "inspect/subject/program.h"
 #include "inspect/subject/symbols.h"
 
+/* The smallest page. A window is made of this machine's pages, which may be larger. */
 enum { WINDOW_COUNT = 8, WINDOW_PAGE = 4096 };
+/* An address nearer than this to a window's start lies in that window or its guards. */
+#define WINDOW_REACH (INT64_C(1) << 36)
 
 /* Memory shared with the child, between two wide guards. Its address depends only on its slot. */
 typedef struct {
@@ -47,13 +50,15 @@ typedef struct {
     call_ending ending;
     abi_breach abi;
     int exit_status;
+    char *last_words; /* the last line on stderr before abort() or exit(); else null */
 
     /* After a fault, and for a hang where the kernel was: */
     int signal, signal_code;
     uint64_t address;
-    registers *state;
+    bool stack_overflow;
+    registers *state;   /* null if the child died or hung without a report */
     uint8_t code[16];   /* the bytes at state->pc */
-    source_place place; /* of the pc, or of the user's call into the library where it lies */
+    source_place place; /* of the pc, or of the user's call into the library where it lies; also of exit() */
 } outcome;
 
 void outcome_clear(outcome *o);

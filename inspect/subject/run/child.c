@@ -1,0 +1,106 @@
+/* Starts the harness, and passes the turn to it and back. */
+#include "inspect/subject/run/child.h"
+
+#include "inspect/subject/run/abi.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/personality.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { ASK_PERSONALITY = -1, GLANCE_MILLISECONDS = 20, MOST_STRETCH = 10 };
+
+/* The setting belongs to this thread, and a child inherits it. */
+static process *start_unrandomised(const process_spec *spec, GError **error)
+{
+    int own = personality((unsigned)ASK_PERSONALITY);
+    bool changed = own >= 0 && personality((unsigned)own | ADDR_NO_RANDOMIZE) >= 0;
+    process *started = process_start(spec, error);
+    if (changed)
+        personality((unsigned)own);
+    return started;
+}
+
+harness_child *child_start(const program *p, arena *memory, const char *const *prefix, GError **error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+        g_set_error(error, GLASSMM_ERROR, 0, "cannot start the kernel: %s", g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (prefix)
+        g_strv_builder_addv(builder, (const char **)prefix);
+    g_strv_builder_add(builder, p->executable);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+
+    memory->block->gave_up = false;
+    const int descriptors[] = {memory->descriptor, ends[1]};
+    process_spec spec = {.argv = (const char *const *)argv,
+                         .descriptors = descriptors,
+                         .descriptor_count = G_N_ELEMENTS(descriptors)};
+    process *started = start_unrandomised(&spec, error);
+    close(ends[1]);
+    if (!started) {
+        close(ends[0]);
+        return NULL;
+    }
+    return g_memdup2(&(harness_child){p, memory, started, ends[0]}, sizeof(harness_child));
+}
+
+void child_send(harness_child *child, const call *c)
+{
+    harness_block *block = child->memory->block;
+    abi_prepare(child->program, c, block);
+    for (size_t slot = 0; slot < WINDOW_COUNT; slot++)
+        block->window_bytes[slot] = child->memory->windows[slot].bytes;
+    block->vector_bytes = c->vl / 8;
+    block->caller_count = 0;
+    memset(&block->stop, 0, offsetof(harness_stop, context));
+    /* If the child is gone, the wait for its reply finds that out. */
+    TEMP_FAILURE_RETRY(send(child->socket, "", 1, MSG_NOSIGNAL));
+}
+
+static int receive(const harness_child *child, int milliseconds)
+{
+    struct pollfd reply = {child->socket, POLLIN, 0};
+    if (poll(&reply, 1, milliseconds) <= 0)
+        return CHILD_SILENT;
+    uint8_t byte;
+    return TEMP_FAILURE_RETRY(read(child->socket, &byte, 1)) == 1 ? byte : CHILD_GONE;
+}
+
+/* How long its first thread has been ready to run but has had no CPU; 0 if Linux does not say. */
+static double seconds_queued(const harness_child *child)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/schedstat", process_id(child->process));
+    g_autofree char *text = NULL;
+    const char *second = g_file_get_contents(path, &text, NULL, NULL) ? strchr(text, ' ') : NULL;
+    return second ? g_ascii_strtod(second, NULL) * 1e-9 : 0;
+}
+
+int child_await(harness_child *child, double seconds)
+{
+    /* Most calls end within a glance, and so never pay for the clocks. */
+    int reply = receive(child, GLANCE_MILLISECONDS);
+    if (reply != CHILD_SILENT)
+        return reply;
+    double queued_before = seconds_queued(child), left = seconds;
+    g_autoptr(GTimer) timer = g_timer_new();
+    while (reply == CHILD_SILENT && left > 0) {
+        reply = receive(child, (int)MIN(ceil(1000 * left), G_MAXINT));
+        double excused = MIN(seconds_queued(child) - queued_before, MOST_STRETCH * seconds);
+        left = seconds + MAX(excused, 0) - g_timer_elapsed(timer, NULL);
+    }
+    return reply == CHILD_SILENT ? receive(child, 0) : reply;
+}
+
+process_result child_finish(harness_child *child)
+{
+    process_result result = process_finish(child->process);
+    close(child->socket);
+    g_free(child);
+    return result;
+}
