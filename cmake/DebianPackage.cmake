@@ -8,6 +8,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 # Depends is read off the binaries, so it cannot fall behind them.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# But for the Arm decoder's library, which the command loads only when it needs it.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm19)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qemu-user)
 # Lets other packages work out their dependency on this one, and runs ldconfig on installation.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)

@@ -10,3 +10,7 @@ foreach(file IN LISTS files)
   add_test(NAME ${test} COMMAND check_${name})
   set_tests_properties(${test} PROPERTIES LABELS check)
 endforeach()
+
+add_executable(a64_effects a64_effects.c)
+set_target_properties(a64_effects PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(a64_effects PRIVATE glassmm_inspect)

@@ -54,6 +54,7 @@ def test_depends_on_run_time_libraries_alone(deb):
     names = {entry.split()[0] for entry in run("dpkg-deb", "--field", deb, "Depends").split(",")}
     # Later releases of Debian add t64 to some names.
     assert {"libc6", "libcsv3", "libglib2.0-0", "libjansson4"} <= {name.removesuffix("t64") for name in names}
+    assert "libllvm19" in names
     assert [name for name in names if name.endswith("-dev") or "cmocka" in name] == []
 
 
