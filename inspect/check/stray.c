@@ -88,32 +88,12 @@ static void describe_signal(const fault_site *site, finding *f)
     } else {
         /* The instruction is merely where the signal arrived. */
         g_clear_pointer(&f->instruction, g_free);
-        if (o->signal != SIGABRT) {
-            f->message = g_strdup_printf("is ended by signal %d (%s)", o->signal, g_strsignal(o->signal));
-            return;
-        }
-        f->message = g_strdup("aborts");
-        f->advice = g_strdup(
-            "An assertion failed, an exception went uncaught, or the C library found memory damaged. "
-            "If the kernel rejects this shape on purpose, say which it takes with --multiple-of or --shape.");
+        f->message = g_strdup_printf("is ended by signal %d (%s)", o->signal, g_strsignal(o->signal));
     }
 }
 
-finding *outcome_finding(const stage *st, const outcome *o)
+static void describe_interruption(const stage *st, const outcome *o, finding *f)
 {
-    finding *f = g_new(finding, 1);
-    *f = (finding){.kind = FAULT_CRASH, .trial = st->trial, .place = o->place};
-    if (o->ending == CALL_RETURNED) {
-        describe_abi(st->subject->program, &o->abi, f);
-        return f;
-    }
-    if (o->ending == CALL_EXITED) {
-        f->message = g_strdup_printf("ends the process with status %d instead of returning", o->exit_status);
-        f->advice = g_strdup(
-            "If the kernel rejects this shape on purpose, say which it takes with --multiple-of or --shape.");
-        return f;
-    }
-
     g_auto(fault_site) site = site_open(st, o);
     f->instruction = site.instruction ? g_strdup(site.instruction->text) : NULL;
     if (o->ending == CALL_HUNG) {
@@ -123,6 +103,33 @@ finding *outcome_finding(const stage *st, const outcome *o)
     } else {
         describe_signal(&site, f);
     }
+}
+
+static void describe_giving_up(const outcome *o, finding *f)
+{
+    GString *message = g_string_new("aborts");
+    if (o->ending == CALL_EXITED)
+        g_string_printf(message, "exits with status %d instead of returning", o->exit_status);
+    if (o->last_words)
+        g_string_append_printf(message, ", saying \"%s\"", o->last_words);
+    f->message = g_string_free(message, FALSE);
+    f->advice =
+        g_strdup("If it rejects this shape on purpose, say which it takes with --multiple-of or --shape.");
+}
+
+finding *outcome_finding(const stage *st, const outcome *o)
+{
+    finding *f = g_new(finding, 1);
+    *f = (finding){.kind = FAULT_CRASH, .trial = st->trial, .place = o->place};
+    if (o->ending == CALL_RETURNED)
+        describe_abi(st->subject->program, &o->abi, f);
+    else if (o->ending == CALL_EXITED || (o->ending == CALL_FAULTED && o->signal == SIGABRT))
+        describe_giving_up(o, f);
+    else
+        describe_interruption(st, o, f);
+
+    g_autofree char *deed = f->message;
+    f->message = g_strconcat("the kernel ", deed, NULL);
     return f;
 }
 

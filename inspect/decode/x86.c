@@ -3,6 +3,8 @@
 
 #include "inspect/decode/backend.h"
 
+#include <string.h>
+
 typedef struct {
     ZydisDecoder decoder;
     ZydisFormatter formatter;
@@ -69,6 +71,22 @@ static unsigned alignment_of(const x86_instruction *x)
     return 0;
 }
 
+/* Zydis spells out the size of most EVEX memory operands, also where a vector register tells it. */
+static void drop_evident_size(const x86_instruction *x, char *text)
+{
+    unsigned bits = x->info.avx.vector_length;
+    bool is_evident = x86_index_bytes(x) != 0;
+    for (unsigned i = 0; i < x->info.operand_count_visible; i++)
+        is_evident |= x->operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY && x->operands[i].size == bits &&
+                      x->operands[0].size == bits;
+    char *end = strstr(text, " ptr ");
+    if (!is_evident || !end)
+        return;
+    char *start = g_strrstr_len(text, end - text, " ") + 1;
+    end += strlen(" ptr ");
+    memmove(start, end, strlen(end) + 1);
+}
+
 static bool read_x86(void *state, instruction *in, const uint8_t *bytes, size_t available)
 {
     x86_state *s = state;
@@ -80,6 +98,7 @@ static bool read_x86(void *state, instruction *in, const uint8_t *bytes, size_t 
                                                     NULL)))
         return false;
 
+    drop_evident_size(&x, text);
     in->length = x.info.length;
     in->text = g_strdup(text);
     in->mnemonic = ZydisMnemonicGetString(x.info.mnemonic);

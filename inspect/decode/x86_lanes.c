@@ -52,13 +52,7 @@ const ZydisDecodedOperand *x86_governor(const x86_instruction *x)
 
 static bool is_scalar(const x86_instruction *x)
 {
-    switch (x->info.meta.exception_class) {
-    case ZYDIS_EXCEPTION_CLASS_E3:
-    case ZYDIS_EXCEPTION_CLASS_E3NF:
-    case ZYDIS_EXCEPTION_CLASS_E10:
-    case ZYDIS_EXCEPTION_CLASS_E10NF: return true;
-    default: return false;
-    }
+    return g_str_has_suffix(ZydisISASetGetString(x->info.meta.isa_set), "_SCALAR");
 }
 
 unsigned x86_governed_lanes(const x86_instruction *x)
@@ -72,7 +66,8 @@ unsigned x86_governed_lanes(const x86_instruction *x)
     if (result->type == ZYDIS_OPERAND_TYPE_REGISTER &&
         ZydisRegisterGetClass(result->reg.value) == ZYDIS_REGCLASS_MASK)
         return vector_bytes / x86_lane_bytes(x, source);
-    if (x->info.meta.category == ZYDIS_CATEGORY_CONVERT)
+    /* Where lanes change width, the wider ones fill the vector. */
+    if (x->info.meta.category == ZYDIS_CATEGORY_CONVERT || x->info.meta.category == ZYDIS_CATEGORY_DATAXFER)
         return vector_bytes / MAX(x86_lane_bytes(x, result), x86_lane_bytes(x, source));
     return result->size / 8 / x86_lane_bytes(x, result);
 }
@@ -121,7 +116,8 @@ static unsigned part_offset(const x86_instruction *x, const ZydisDecodedOperand 
 static uint64_t part_used(const x86_instruction *x, const ZydisDecodedOperand *op)
 {
     unsigned bytes = op->size / 8, lane_bytes = x86_lane_bytes(x, op);
-    if (bytes >= x86_register_bytes(op->reg.value))
+    /* Of a wider register Zydis may give too small a size, as for vextractf128. */
+    if (bytes >= 16 || ZydisRegisterGetClass(op->reg.value) != ZYDIS_REGCLASS_XMM)
         return UINT64_MAX;
     return x86_low_bits(bytes / lane_bytes) << part_offset(x, op) / lane_bytes;
 }
@@ -159,7 +155,7 @@ static bool mask_spares_memory(const x86_instruction *x)
     case ZYDIS_EXCEPTION_CLASS_E9NF:
     case ZYDIS_EXCEPTION_CLASS_E10NF:
     case ZYDIS_EXCEPTION_CLASS_E11NF: return x->operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY;
-    default: return true;
+    default: return x->info.mnemonic != ZYDIS_MNEMONIC_VDBPSADBW; /* which Zydis misfiles */
     }
 }
 

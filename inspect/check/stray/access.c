@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <signal.h>
 
-enum { X86_RSP = 4, NULL_REACH = 65536 };
+enum { NULL_REACH = 65536 };
 
 static const char *const verbs[] = {
     [ACCESS_UNKNOWN] = "touches", [ACCESS_READ] = "reads", [ACCESS_WRITE] = "writes"};
@@ -57,11 +57,6 @@ static void append_elements(GString *text, const storage *s, int64_t line, int64
         g_string_append_printf(text, "%s[%s][%" PRId64 "]", matrix_names[s->id], range, line);
 }
 
-static void append_scratch_bytes(GString *text, int64_t first, int64_t end)
-{
-    g_string_append_printf(text, "bytes %" PRId64 "..%" PRId64, first, end - 1);
-}
-
 /* An address just outside is as much the overrun of the outermost line as part of a line that is not there.
  * Only an access that begins inside shows which the kernel meant. */
 static void append_outside(GString *text, const storage *s, int64_t first, int64_t end)
@@ -69,8 +64,8 @@ static void append_outside(GString *text, const storage *s, int64_t first, int64
     int64_t outermost = first < 0 ? 0 : s->lines - 1, line = line_of(s, first);
     bool straddles = s->first < s->bytes && s->end > 0;
     if (s->id == MATRIX_SCRATCH) {
-        append_scratch_bytes(text, first, end);
-        g_string_append_printf(text, " of %" PRId64, s->bytes);
+        g_string_append_printf(text, "bytes %" PRId64 "..%" PRId64 " (it has %" PRId64 ")", first, end - 1,
+                               s->bytes);
         return;
     }
     if (straddles || ABS(line - outermost) == 1) {
@@ -158,13 +153,6 @@ static void describe_misaligned(const fault_site *site, const memory_access *a, 
     f->advice = alignment_advice(is_located ? &s : NULL, alignment);
 }
 
-/* The stack pointer has itself left the stack if memory beside it is refused. */
-static bool overflows_stack(const registers *state, uint64_t address)
-{
-    uint64_t sp = state->general[state->isa == ISA_X86 ? X86_RSP : A64_SP];
-    return sp >= NULL_REACH && address + WINDOW_PAGE >= sp && address / WINDOW_PAGE <= sp / WINDOW_PAGE;
-}
-
 static void describe_wild(const fault_site *site, const memory_access *a, finding *f)
 {
     const char *verb = verbs[a->direction];
@@ -172,7 +160,7 @@ static void describe_wild(const fault_site *site, const memory_access *a, findin
         f->message =
             g_strdup_printf("%s address 0x%" PRIx64 ", through a null pointer or a small integer used as one",
                             verb, a->address);
-    } else if (site->outcome->state && overflows_stack(site->outcome->state, a->address)) {
+    } else if (site->outcome->stack_overflow) {
         f->message = g_strdup("overflows the stack");
         f->advice =
             g_strdup("Move large local arrays to the heap or to scratch, and see that any recursion ends.");
@@ -205,7 +193,7 @@ static void describe_page_fault(const fault_site *site, finding *f)
 {
     memory_access a = site_refused_access(site);
     storage s;
-    if (!locate(site->stage, &a, &s)) {
+    if (site->outcome->stack_overflow || !locate(site->stage, &a, &s)) {
         describe_wild(site, &a, f);
     } else if (s.first < 0 || s.end > s.bytes) {
         describe_overrun(&s, &a, f);
@@ -218,7 +206,6 @@ static void describe_page_fault(const fault_site *site, finding *f)
 void describe_bad_access(const fault_site *site, finding *f)
 {
     const outcome *o = site->outcome;
-    f->kind = FAULT_CRASH;
     if (o->signal_code == SI_KERNEL) {
         describe_protection_fault(site, f);
     } else if (o->state && o->address == o->state->pc) {

@@ -32,7 +32,7 @@ bool site_misaligned_access(const fault_site *site, memory_access *out);
 /* An access outside the 48 bits of an x86 address. */
 bool site_noncanonical_access(const fault_site *site, memory_access *out);
 
-/* Each sets the finding's kind, message and advice. */
+/* Each sets the advice, a message that starts with its verb, and the kind if that is no mere crash. */
 void describe_bad_access(const fault_site *site, finding *f);
 void describe_illegal_instruction(const fault_site *site, finding *f);
 
