@@ -82,3 +82,13 @@ void cells_scatter(const stage *st, matrix_id matrix, uint64_t seed, unsigned li
     for (ptrdiff_t i = first; i < end; i++)
         element_set(type, cells, (size_t)(i - first), exact_value(seed, (factor){matrix, i}, limit));
 }
+
+double *cells_copy(const stage *st, matrix_id matrix)
+{
+    size_t rows = st->matrices[matrix].rows, columns = st->matrices[matrix].columns;
+    double *copy = g_new0(double, rows *columns);
+    for (size_t i = 0; i < rows; i++)
+        for (size_t j = 0; j < columns; j++)
+            copy[i * columns + j] = cell_get(st, cell_at(st, matrix, i, j));
+    return copy;
+}

@@ -19,6 +19,8 @@ ptrdiff_t cells_first(const stage *st, matrix_id matrix);
 ptrdiff_t cells_end(const stage *st, matrix_id matrix);
 double cell_get(const stage *st, factor cell);
 void cell_set(const stage *st, factor cell, double value);
+/* The elements, by rows. */
+double *cells_copy(const stage *st, matrix_id matrix);
 void cells_zero(const stage *st);
 void cells_scatter(const stage *st, matrix_id matrix, uint64_t seed, unsigned limit);
 
