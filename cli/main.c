@@ -1,5 +1,6 @@
 /* The glassmm command: finds the subcommand, runs it, and reports its failure. */
 #include "cli/commands.h"
+#include "cli/console.h"
 
 #include <errno.h>
 #include <glassmm/glassmm.h>
@@ -16,6 +17,7 @@ typedef struct {
 static const subcommand subcommands[] = {
     {"mul", command_mul, "multiply two matrices, from files or generated"},
     {"bench", command_bench, "time the library beside others"},
+    {"check", command_check, "test a kernel, and say what is wrong with it"},
     {"info", command_info, "show the CPU, the back ends and the threads"},
 };
 
@@ -72,6 +74,6 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     exit_status status = dispatch(argc - 1, argv + 1, &error);
     if (error)
-        fprintf(stderr, "glassmm: %s\n", error->message);
+        console_note("%s", error->message);
     return (int)status;
 }
