@@ -9,6 +9,7 @@ typedef enum { EXIT_DONE = 0, EXIT_FAULT_FOUND = 1, EXIT_CANNOT = 2 } exit_statu
 exit_status command_mul(int argc, char **argv, GError **error);
 exit_status command_bench(int argc, char **argv, GError **error);
 exit_status command_check(int argc, char **argv, GError **error);
+exit_status command_why(int argc, char **argv, GError **error);
 exit_status command_info(int argc, char **argv, GError **error);
 
 #endif

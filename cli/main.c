@@ -18,6 +18,7 @@ static const subcommand subcommands[] = {
     {"mul", command_mul, "multiply two matrices, from files or generated"},
     {"bench", command_bench, "time the library beside others"},
     {"check", command_check, "test a kernel, and say what is wrong with it"},
+    {"why", command_why, "list the terms that reach one element of a kernel's C"},
     {"info", command_info, "show the CPU, the back ends and the threads"},
 };
 

@@ -61,13 +61,16 @@ static void add_convention(GString *command, const request *r)
 /* What `check` varies by itself, `why` must be told. */
 static void add_call(GString *command, const subject *s, const trial *t)
 {
+    const convention *c = &s->convention;
     const trial plain = trial_plain(s, t->size);
-    if (t->padding[0] || t->padding[1] || t->padding[2])
-        g_string_append_printf(command, " --padding %zu,%zu,%zu", t->padding[0], t->padding[1],
-                               t->padding[2]);
-    if (t->alpha != plain.alpha)
+    size_t padding[3];
+    for (size_t i = 0; i < G_N_ELEMENTS(padding); i++)
+        padding[i] = convention_has(c, (role)(ROLE_LDA + i)) ? t->padding[i] : 0;
+    if (padding[0] || padding[1] || padding[2])
+        g_string_append_printf(command, " --padding %zu,%zu,%zu", padding[0], padding[1], padding[2]);
+    if (convention_has(c, ROLE_ALPHA) && t->alpha != plain.alpha)
         g_string_append_printf(command, " --alpha %.17g", t->alpha);
-    if (t->beta != plain.beta)
+    if (convention_has(c, ROLE_BETA) && t->beta != plain.beta)
         g_string_append_printf(command, " --beta %.17g", t->beta);
 }
 

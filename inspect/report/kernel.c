@@ -34,14 +34,6 @@ json_t *kernel_json(const subject *s)
                      c->transpose_b, "emulated", runner_is_emulated(s->runner));
 }
 
-/* The length of a stored row, or of a column if the layout is by columns. */
-static size_t dense_stride(const convention *c, shape size, matrix_id matrix)
-{
-    const size_t rows[] = {size.m, size.k, size.m}, columns[] = {size.k, size.n, size.n};
-    const bool transposed[] = {c->transpose_a, c->transpose_b, false};
-    return (c->layout == LAYOUT_COLUMN) != transposed[matrix] ? rows[matrix] : columns[matrix];
-}
-
 char *trial_describe(const subject *s, const trial *t)
 {
     const convention *c = &s->convention;
@@ -49,11 +41,9 @@ char *trial_describe(const subject *s, const trial *t)
     g_autoptr(GString) details = g_string_new(NULL);
     if (t->vl)
         g_string_append_printf(details, ", %u-bit vectors", t->vl);
-    bool is_padded = t->padding[MATRIX_A] || t->padding[MATRIX_B] || t->padding[MATRIX_C];
-    for (matrix_id m = MATRIX_A; is_padded && m <= MATRIX_C; m++) {
+    for (matrix_id m = MATRIX_A; m <= MATRIX_C; m++) {
         if (convention_has(c, (role)(ROLE_LDA + m)))
-            g_string_append_printf(details, ", ld%c = %zu", "abc"[m],
-                                   dense_stride(c, t->size, m) + t->padding[m]);
+            g_string_append_printf(details, ", ld%c = %zu", "abc"[m], trial_stride(c, t, m));
     }
     if (t->alpha != plain.alpha)
         g_string_append_printf(details, ", alpha = %g", t->alpha);

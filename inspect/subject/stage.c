@@ -52,6 +52,17 @@ static size_t line_stride(const stage *st, matrix_id id)
 
 static size_t alignment(const convention *c) { return MAX(c->align, element_size(c->type)); }
 
+size_t trial_stride(const convention *c, const trial *t, matrix_id id)
+{
+    size_t rows = id == MATRIX_B ? t->size.k : t->size.m, columns = id == MATRIX_A ? t->size.k : t->size.n;
+    size_t stride = MAX(lies_by_columns(c, id) ? rows : columns, c->fixed_strides[id]);
+    /* Padding keeps each line as aligned as it would be without. */
+    size_t unit = alignment(c) / element_size(c->type);
+    if (convention_has(c, (role)(ROLE_LDA + id)))
+        return stride + size_rounded_up(t->padding[id], unit);
+    return use_of(c, (role)(ROLE_A + id))->is_row_table ? size_rounded_up(stride, unit) : stride;
+}
+
 static bool measure(stage *st, matrix_id id, GError **error)
 {
     const convention *c = &st->subject->convention;
@@ -61,13 +72,7 @@ static bool measure(stage *st, matrix_id id, GError **error)
     m->columns = id == MATRIX_A ? size.k : size.n;
 
     bool by_columns = lies_by_columns(c, id);
-    size_t length = by_columns ? m->rows : m->columns, stride = MAX(length, c->fixed_strides[id]);
-    /* Padding keeps each line as aligned as it would be without. */
-    size_t unit = alignment(c) / element_size(c->type);
-    if (convention_has(c, (role)(ROLE_LDA + id)))
-        stride += size_rounded_up(st->trial.padding[id], unit);
-    else if (use_of(c, (role)(ROLE_A + id))->is_row_table)
-        stride = size_rounded_up(stride, unit);
+    size_t length = by_columns ? m->rows : m->columns, stride = trial_stride(c, &st->trial, id);
     m->step = by_columns ? (strides){1, stride} : (strides){stride, 1};
 
     if ((double)line_count(st, id) * (double)stride * (double)element_size(c->type) > STAGE_MAX_BYTES)

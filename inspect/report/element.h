@@ -1,0 +1,11 @@
+/* The report of `why`: the terms that reached an element of C, against those that should have. */
+#ifndef INSPECT_REPORT_ELEMENT_H
+#define INSPECT_REPORT_ELEMENT_H
+
+#include "inspect/check/terms.h"
+#include "inspect/report/text.h"
+
+void element_print(FILE *stream, const element_terms *e);
+json_t *element_json(const element_terms *e);
+
+#endif
