@@ -64,8 +64,7 @@ static bool build(program *p, toolchain *tools, GError **error)
     /* The linker must be the one that goes with the compiler, even if the target is raised. */
     toolchain linking = *tools;
     candidate kernel;
-    if (!aim_by_code(tools, units, error) ||
-        !choose_kernel(units, tools->request->function, &kernel, p->notes, error))
+    if (!aim_by_code(tools, units, error) || !choose_kernel(units, tools->request, &kernel, p->notes, error))
         return false;
     p->target = tools->target;
     describe_kernel(p, &kernel);

@@ -78,6 +78,11 @@ def test_function_option_settles_a_tie(check, kernel):
     assert check(name, "--function", "tiled", *ONE_SHAPE)["verdict"] == "wrong"
 
 
+def test_type_option_chooses_among_overloads(check, kernel):
+    name = kernel(MM + MM.replace("float", "double"), "mm.cpp")
+    assert check(name, "--type", "f64", *ONE_SHAPE)["verdict"] == "correct"
+
+
 def test_several_files_with_includes_and_defines(check, kernel, tmp_path):
     (tmp_path / "my headers").mkdir()
     kernel(f"void mm{PARAMETERS};", "my headers/mm.h")

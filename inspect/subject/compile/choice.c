@@ -2,8 +2,7 @@
 #include "inspect/subject/compile/choice.h"
 
 #include "inspect/subject/compile/calls.h"
-
-#include <string.h>
+#include "inspect/subject/compile/refusal.h"
 
 enum { MOST_LISTED = 8 };
 
@@ -69,7 +68,7 @@ static bool name_has(const function *f, const char *words)
     return g_regex_match_simple(pattern, f->name, G_REGEX_RAW, 0);
 }
 
-static bool name_multiplies(const function *f)
+bool name_multiplies(const function *f)
 {
     return g_regex_match_simple("mm|mul|prod|kernel", f->name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
@@ -137,78 +136,49 @@ static void prefer(GArray *candidates, preference *test, const call_graph *calls
         g_array_append_vals(passed_over, dropped->data, dropped->len);
 }
 
-static const char *find_template(const GPtrArray *units, const char *wanted)
-{
-    for (guint i = 0; i < units->len; i++) {
-        const outline *o = ((const unit *)units->pdata[i])->outline;
-        for (guint n = o ? o->definitions->len : 0; n-- > 0;) {
-            const definition *d = &g_array_index(o->definitions, definition, n);
-            if (d->is_template && (wanted ? token_is(d->name, wanted) : d->parameter_count >= 3))
-                return d->name->text;
-        }
-    }
-    return NULL;
-}
-
-static bool refuse_template(const char *file, const char *name, GError **error)
-{
-    return fail(error,
-                "%s: %s is a template that is never instantiated: add a line such as `template void "
-                "%s<float>(...);` with its parameter types",
-                file, name, name);
-}
-
-static bool refuse_function(const char *file, const function *f, GError **error)
-{
-    if (f->obstacle)
-        return fail(error, "%s: cannot call %s: %s", file, f->title, f->obstacle);
-    return fail(error,
-                "%s: no kernel found: %s does not take pointers to A, B and a writable C; matrices that are "
-                "globals or returned must become parameters",
-                file, f->title);
-}
-
-/* Speaks of the function that was most likely meant. */
-static bool explain_absence(const GPtrArray *units, const GArray *own, GError **error)
-{
-    const char *file = ((const unit *)units->pdata[0])->path, *template = find_template(units, NULL);
-    const candidate *best = NULL;
-    int best_score = 0;
-    for (guint i = 0; i < own->len; i++) {
-        const candidate *c = &g_array_index(own, candidate, i);
-        int score =
-            2 * name_multiplies(c->function) + (c->function->obstacle && c->function->parameter_count >= 2);
-        if (score > best_score)
-            best = c, best_score = score;
-    }
-    if (template && !(best && best->function->obstacle && best_score > 1))
-        return refuse_template(file, template, error);
-    if (best)
-        return refuse_function(best->unit->path, best->function, error);
-    return fail(error,
-                "%s: no kernel found: put the product in a function that takes pointers to A, B and C, "
-                "rather than in main or on globals",
-                file);
-}
-
 static bool is_named(const function *f, const char *wanted)
 {
     return g_strv_contains((const char *[]){f->symbol, f->name, f->qualified, f->title, NULL}, wanted);
 }
 
-static bool explain_unknown(const GPtrArray *units, const GArray *own, const char *wanted, GError **error)
+static bool has_type(const function *f, element_type type)
 {
-    const char *file = ((const unit *)units->pdata[0])->path;
-    if (find_template(units, wanted))
-        return refuse_template(file, wanted, error);
-    g_autofree char *names = list_names(own);
-    return fail(error, "%s has no function %s that could be a kernel%s%s", file, wanted,
-                own->len ? ": give --function one of " : "", names);
+    size_t count = 0;
+    for (size_t i = 0; i < MIN(f->parameter_count, MAX_PARAMETERS); i++)
+        count += f->parameters[i].has_element && f->parameters[i].element == type;
+    return count >= 3;
 }
 
-static void narrow(GArray *candidates, const GPtrArray *units, GPtrArray *notes)
+/* --type chooses between sgemm and dgemm, or among overloads. */
+static void keep_type(GArray *candidates, element_type type)
 {
-    g_autoptr(call_graph) calls = calls_new(units);
+    bool any = false;
+    for (guint i = 0; i < candidates->len; i++)
+        any |= has_type(g_array_index(candidates, candidate, i).function, type);
+    for (guint i = candidates->len; any && i-- > 0;) {
+        const function *f = g_array_index(candidates, candidate, i).function;
+        if (count_pointers(f, true) >= 3 && !has_type(f, type))
+            g_array_remove_index(candidates, i);
+    }
+}
+
+/* What was chosen may then be only a part of the product. */
+static void note_uncallable_caller(const GArray *own, const function *chosen, const call_graph *calls,
+                                   GPtrArray *notes)
+{
+    for (guint i = 0; i < own->len; i++) {
+        const function *f = g_array_index(own, candidate, i).function;
+        if (f != chosen && f->obstacle && name_multiplies(f) && calls_reach(calls, f, chosen)) {
+            g_ptr_array_add(notes,
+                            g_strdup_printf("took %s for the kernel, as its caller %s cannot be called: %s",
+                                            chosen->title, f->title, f->obstacle));
+            return;
+        }
+    }
+}
+
+static void narrow(GArray *candidates, const call_graph *calls, GPtrArray *notes)
+{
     g_autoptr(GArray) passed_over = g_array_new(FALSE, FALSE, sizeof(candidate));
     prefer(candidates, takes_matrices, calls, NULL);
     prefer(candidates, is_not_scaffolding, calls, passed_over);
@@ -225,9 +195,10 @@ static void narrow(GArray *candidates, const GPtrArray *units, GPtrArray *notes)
                                                f->title, others));
 }
 
-bool choose_kernel(const GPtrArray *units, const char *wanted, candidate *chosen, GPtrArray *notes,
+bool choose_kernel(const GPtrArray *units, const request *r, candidate *chosen, GPtrArray *notes,
                    GError **error)
 {
+    const char *wanted = r->function;
     g_autoptr(GArray) all = list_functions(units);
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(candidate));
     g_autoptr(GArray) fitting = g_array_new(FALSE, FALSE, sizeof(candidate));
@@ -241,15 +212,21 @@ bool choose_kernel(const GPtrArray *units, const char *wanted, candidate *chosen
         if (wanted ? is_named(c->function, wanted) : fits)
             g_array_append_vals(fitting, c, 1);
     }
-    if (!fitting->len)
-        return wanted ? explain_unknown(units, own, wanted, error) : explain_absence(units, own, error);
-    if (fitting->len > 1)
-        narrow(fitting, units, notes);
+    if (!fitting->len) {
+        g_autofree char *names = list_names(own);
+        return wanted ? explain_unknown(units, names, wanted, error) : explain_absence(units, own, error);
+    }
+    g_autoptr(call_graph) calls = calls_new(units);
+    if (r->has_type)
+        keep_type(fitting, r->type);
+    narrow(fitting, calls, notes);
     *chosen = g_array_index(fitting, candidate, 0);
     if (fitting->len > 1) {
         g_autofree char *names = list_names(fitting);
         return fail(error, "%s: several functions could be the kernel: %s; choose one with --function",
                     chosen->unit->path, names);
     }
+    if (!wanted)
+        note_uncallable_caller(own, chosen->function, calls, notes);
     return could_be_kernel(chosen->function) || refuse_function(chosen->unit->path, chosen->function, error);
 }

@@ -10,8 +10,10 @@ typedef struct {
     const definition *definition; /* null without source */
 } candidate;
 
-/* `wanted` is --function, or null. */
-bool choose_kernel(const GPtrArray *units, const char *wanted, candidate *chosen, GPtrArray *notes,
+/* Whether its name speaks of a product. */
+bool name_multiplies(const function *f);
+
+bool choose_kernel(const GPtrArray *units, const request *r, candidate *chosen, GPtrArray *notes,
                    GError **error);
 
 #endif

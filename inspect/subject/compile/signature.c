@@ -90,7 +90,9 @@ static char *read_pointer(Dwarf_Die type, parameter *p)
     int bytes = dwarf_bytesize(&type);
     p->element = is_real(&type, 4) ? ELEMENT_F32 : is_real(&type, 8) ? ELEMENT_F64 : ELEMENT_I32;
     p->has_element = p->element != ELEMENT_I32 || (is_integer(&type) && bytes == 4);
-    if (p->has_element || (is_integer(&type) && bytes == 1))
+    /* Bytes may be scratch or a BLAS flag, but a constant int8_t or uint8_t is a quantised matrix. */
+    bool is_quantised = p->is_const && g_strcmp0(dwarf_diename(&type), "char") != 0;
+    if (p->has_element || (is_integer(&type) && bytes == 1 && !is_quantised))
         return NULL;
     return g_strdup_printf("points to %s; %s", describe(&type),
                            dwarf_tag(&type) == DW_TAG_base_type

@@ -95,6 +95,10 @@ command toolchain_compiler(const toolchain *tools, bool is_cxx, bool every_exten
     command_add(&c, "-O2", "-fno-strict-aliasing", "-ffunction-sections", "-fdata-sections",
                 every_extension ? architectures[tools->target].widest : architectures[tools->target].usual,
                 NULL);
+    /* gcc would turn one of two equal functions into a call to the other, and give it the other's lines. */
+    if (!strstr(c.words->pdata[0], "clang") &&
+        g_regex_match_simple("gcc|g\\+\\+", c.words->pdata[0], G_REGEX_RAW, 0))
+        command_add(&c, "-fno-ipa-icf", NULL);
     if (is_cxx)
         command_add(&c, "-std=gnu++20", NULL);
     for (size_t i = 0; r->includes && r->includes[i]; i++)

@@ -3,6 +3,7 @@
 
 #include "inspect/subject/compile/listing.h"
 #include "inspect/subject/compile/preserve.h"
+#include "inspect/subject/compile/prune.h"
 
 #include <errno.h>
 #include <string.h>
@@ -134,6 +135,7 @@ static bool compile_preserved(unit *u, const toolchain *tools, bool every_extens
     bool is_cxx = u->kind == UNIT_CXX;
     g_autofree char *path = g_strconcat(u->prefix, ".i", NULL);
     g_autofree char *text = preserve_source(u->text, u->outline, is_cxx, tools->to_run);
+    prune_intrinsics(text);
     g_auto(command) c = toolchain_compiler(tools, is_cxx, every_extension);
     command_add(&c, "-c", "-w", NULL);
     /* An optimiser is free to take an unset sum for zero. A tail call would hide the line that made it. */
