@@ -33,7 +33,11 @@ CHOICES = {
         f"template <class T = int> {MM.replace('float', 'T')} template void mm<float>{PARAMETERS};",
         "mm<float>",
     ),
-    "openmp": ("mm.c", "#include <omp.h>\n" + MM.replace("{", "{ omp_set_num_threads(2);\n#pragma omp parallel for", 1), "mm"),
+    "openmp": (
+        "mm.c",
+        "#include <omp.h>\n" + MM.replace("{", "{ omp_set_num_threads(2);\n#pragma omp parallel for", 1),
+        "mm",
+    ),
     "awkward_name": ("""-a "b" 'c' $(d).c""", MM, "mm"),
 }
 
@@ -42,9 +46,17 @@ REFUSALS = {
     "tie": ("mm.c", MM + MM.replace("mm", "tiled"), ["mm, tiled", "--function"]),
     "globals": ("mm.c", "float A, B, C; void matmul(void) { C = A * B; }", ["matmul", "globals"]),
     "template": ("mm.cpp", f"template <class T> {MM.replace('float', 'T')}", ["never instantiated"]),
-    "struct": ("mm.c", "struct m { float *x; }; void mm(struct m *a, struct m *b, struct m *c) {}", ["parameter a", "struct"]),
+    "struct": (
+        "mm.c",
+        "struct m { float *x; }; void mm(struct m *a, struct m *b, struct m *c) {}",
+        ["parameter a", "struct"],
+    ),
     "element": ("mm.c", MM.replace("float", "short"), ["points to short", "32-bit"]),
-    "undefined": ("mm.c", "void missing(void);" + MM.replace("{", "{ missing();", 1), ["does not link", "missing"]),
+    "undefined": (
+        "mm.c",
+        "void missing(void);" + MM.replace("{", "{ missing();", 1),
+        ["does not link", "missing"],
+    ),
     "not_elf": ("mm.o", "text", ["cannot read mm.o"]),
     "other_kind": ("mm.py", "", ["mm.py", ".cpp"]),
 }
@@ -86,18 +98,27 @@ def test_type_option_chooses_among_overloads(check, kernel):
 def test_several_files_with_includes_and_defines(check, kernel, tmp_path):
     (tmp_path / "my headers").mkdir()
     kernel(f"void mm{PARAMETERS};", "my headers/mm.h")
-    files = kernel("#include <mm.h>\n" + FORWARD, "outer.c"), kernel(MM.replace("k = 0", "k = FIRST + SECOND"))
+    files = (
+        kernel("#include <mm.h>\n" + FORWARD, "outer.c"),
+        kernel(MM.replace("k = 0", "k = FIRST + SECOND")),
+    )
     report = check(*files, "-I", "my headers", "-D", "FIRST=1", "--cflags", "'-DSECOND=(0 - 1)'", *ONE_SHAPE)
     assert (report["verdict"], report["kernel"]["function"]) == ("correct", "outer")
 
 
 @pytest.mark.parametrize(
     ("output", "flags", "extra"),
-    [("mm.o", ["-c"], MAIN), ("mm.so", ["-shared", "-fPIC", "-Wl,-soname,libother.so.1"], ""), ("mm.s", ["-S"], MAIN)],
+    [
+        ("mm.o", ["-c"], MAIN),
+        ("mm.so", ["-shared", "-fPIC", "-Wl,-soname,libother.so.1"], ""),
+        ("mm.s", ["-S"], MAIN),
+    ],
     ids=["object", "library", "assembly"],
 )
 def test_takes_what_is_already_compiled(check, kernel, tmp_path, output, flags, extra):
-    subprocess.run(["gcc", "-O2", "-g", *flags, kernel(MM + FORWARD + extra), "-o", output], cwd=tmp_path, check=True)
+    subprocess.run(
+        ["gcc", "-O2", "-g", *flags, kernel(MM + FORWARD + extra), "-o", output], cwd=tmp_path, check=True
+    )
     report = check(output, *ONE_SHAPE)
     assert (report["verdict"], report["kernel"]["function"]) == ("correct", "outer")
 

@@ -21,7 +21,6 @@ static size_t count_parameters(const token *opening)
 
 static void read_specifier(const token *t, definition *d)
 {
-    d->is_static |= token_is(t, "static");
     d->is_inline |= token_among(t, (const char *[]){"inline", "__inline", "__inline__", NULL});
     d->expects_streaming |= token_is(t, "__arm_streaming");
     d->shares_za |=

@@ -7,7 +7,7 @@
 typedef struct {
     const token *start, *name, *body, *end; /* `body` and `end` are its braces */
     size_t parameter_count;
-    bool is_template, is_static, is_inline;
+    bool is_template, is_inline;
     bool expects_streaming, shares_za;
 } definition;
 

@@ -52,22 +52,30 @@ static void pin_loads(editor *e, const definition *d)
     }
 }
 
+/* C emits an inline function only if it is extern. It is made weak too, as other files may hold it. */
+static bool needs_extern(const definition *d)
+{
+    static const char *const exempt[] = {"extern", "static", "always_inline", "__always_inline__", NULL};
+    for (const token *t = d->start; t < d->name; t++) {
+        if (token_among(t, exempt))
+            return false;
+    }
+    return d->is_inline;
+}
+
 char *preserve_source(const char *text, const outline *o, bool is_cxx, bool loads)
 {
     editor e = {text, 0, g_string_new(NULL), is_cxx};
-    g_autoptr(GString) ending = g_string_new("\n");
     for (guint i = 0; i < o->definitions->len; i++) {
         const definition *d = &g_array_index(o->definitions, definition, i);
         if (d->parameter_count >= 3 && d->name > d->start && !token_is(d->name - 1, ":")) {
+            if (!is_cxx && needs_extern(d))
+                insert(&e, d->start->offset, "extern __attribute__((weak)) ");
             insert(&e, d->name->offset, " __attribute__((used)) ");
-            /* C emits an inline function only where it is also declared extern. */
-            if (!is_cxx && d->is_inline && !d->is_static)
-                g_string_append_printf(ending, "extern __typeof__(%s) %s __attribute__((weak));\n",
-                                       d->name->text, d->name->text);
         }
         if (loads)
             pin_loads(&e, d);
     }
-    insert(&e, strlen(text), ending->str);
+    insert(&e, strlen(text), "");
     return g_string_free(e.out, FALSE);
 }
