@@ -90,7 +90,7 @@ INSTRUCTIONS(avx512_code,
     I(kmovw [rdi], k1) I(kmovb k1, [rsi]) I(kxnorw k1, k2, k2) I(kunpckbw k1, k1, k2) I(kshiftrw k1, k2, 8));
 /* clang-format on */
 
-enum { RAX, RCX, RDX, RSI = 6, RDI, STATUS_FLAGS = 0x8d5, ROUNDS = 12 };
+enum { RAX = 0, RCX = 1, RDX = 2, RSI = 6, RDI = 7, STATUS_FLAGS = 0x8d5, ROUNDS = 12 };
 
 static _Alignas(64) uint8_t memory[1024];
 static registers cpu;
