@@ -256,6 +256,9 @@ bool a64_parse(const char *text, a64_statement *out, GError **error)
         out->count = 0;
         return fail(error, "cannot read '%s' as an A64 instruction, at column %td", line, at - line + 1);
     }
+    /* Here za is a switch, not the array. */
+    if (g_str_has_prefix(mnemonic, "smst") && a64_kind_at(out, 0) == A64_ARRAY)
+        out->operands[0] = (a64_operand){.kind = A64_WORD, .word = out->operands[0].members[0].name};
     imply_groups(out);
     return true;
 }
