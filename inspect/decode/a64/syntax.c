@@ -92,7 +92,7 @@ static bool read_name(cursor at, const struct register_family *family, a64_regis
 static bool take_register(cursor *at, a64_register *r)
 {
     *at += strspn(*at, " ");
-    size_t length = strspn(*at, G_CSET_a_2_z G_CSET_DIGITS ".");
+    size_t length = strspn(*at, G_CSET_a_2_z G_CSET_DIGITS "._");
     if (length >= MAX_NAME)
         return false;
     char name[MAX_NAME] = "";
