@@ -45,6 +45,8 @@ typedef struct {
 } convention;
 
 bool convention_has(const convention *c, role r);
+/* Whether the kernel has only one shape. */
+static inline bool convention_is_fixed(const convention *c) { return c->fixed.m && c->fixed.n && c->fixed.k; }
 /* Whether the kernel can be called with, and claims to handle, this shape. */
 bool convention_allows(const convention *c, shape size);
 /* "M,N,K,A,B,C", as --args takes it. */

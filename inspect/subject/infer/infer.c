@@ -1,94 +1,217 @@
-/* Takes the roles from --args or the parameters' order, then finds the layout and the update by running. */
+/* Settles the pointers' roles, then the scalars' and the layout, then the update; and says what running left
+ * open. */
 #include "inspect/subject/infer/infer.h"
 
-#include "inspect/subject/stage.h"
+#include "inspect/subject/infer/evidence.h"
+#include "inspect/subject/infer/fixed.h"
+#include "inspect/subject/infer/given.h"
+#include "inspect/subject/infer/rank.h"
+#include "inspect/subject/infer/remarks.h"
 
-static void roles_by_order(const program *p, convention *c)
+#include <math.h>
+
+enum { FIXED_READINGS = 12 };
+
+/* A reading that nothing declares must fit this well to be believed. */
+static const double convincing_fit = 0.45;
+
+static GArray *readings_new(void) { return g_array_new(false, false, sizeof(reading)); }
+
+static reading *best_of(const GArray *readings) { return &g_array_index(readings, reading, 0); }
+
+/* Measures the sizes that the readings lack, drops those with none to find, and ranks the rest. */
+static bool complete_and_rank(subject *s, const signature *sig, GArray *readings, rank_goal goal,
+                              GError **error)
 {
-    static const role integers[] = {ROLE_M, ROLE_N, ROLE_K, ROLE_LDA, ROLE_LDB, ROLE_LDC, ROLE_LITERAL};
-    static const role pointers[] = {ROLE_A, ROLE_B, ROLE_C, ROLE_SCRATCH};
-    size_t integer = 0, pointer = 0, real = 0;
-    c->count = p->parameter_count;
-    for (size_t i = 0; i < c->count; i++) {
-        if (p->parameters[i].kind == PARAMETER_POINTER)
-            c->uses[i].role = pointers[pointer < 3 ? pointer++ : 3];
-        else if (p->parameters[i].kind == PARAMETER_INTEGER)
-            c->uses[i].role = integers[integer < 6 ? integer++ : 6];
-        else
-            c->uses[i].role = real++ ? ROLE_BETA : ROLE_ALPHA;
+    readings_finish(sig, s->request, readings);
+    guint kept = 0;
+    for (guint i = 0; i < readings->len; i += 2) {
+        reading *by_layout = &g_array_index(readings, reading, i);
+        convention c = by_layout->convention;
+        given_array_types(sig, &c);
+        bool found = !fixed_is_needed(&c) || convention_is_fixed(&c);
+        /* A kernel with no size parameter may be slow, so it is measured once. */
+        if (!found && kept && convention_is_fixed(&best_of(readings)->convention)) {
+            c.fixed = best_of(readings)->convention.fixed;
+            found = true;
+        }
+        if (!found && i < 2 * FIXED_READINGS && !fixed_find(s, &c, &found, error))
+            return false;
+        for (size_t j = 0; j < 2 && found; j++) {
+            c.layout = by_layout[j].convention.layout;
+            by_layout[j].convention = c;
+            g_array_index(readings, reading, kept++) = by_layout[j];
+        }
     }
-    for (size_t i = 0; i < c->count && integer == 1; i++)
-        c->uses[i].role = c->uses[i].role == ROLE_M ? ROLE_SIZE : c->uses[i].role;
+    g_array_set_size(readings, kept);
+    return kept == 0 || rank_readings(s, readings, goal, error);
 }
 
-/* Counts the elements of C that hold the product, and the product plus what they held. */
-static bool count_agreement(subject *s, size_t agreed[2], GError **error)
+/* Leaves in `c` the best roles for the pointers; in `*rivals`, the readings that were ranked for it, if any.
+ */
+static bool settle_pointers(subject *s, const signature *sig, convention *c, GArray *rivals, GError **error)
 {
-    const convention *c = &s->convention;
-    stage st;
-    trial t = trial_plain(s, c->fixed.n ? c->fixed : (shape){16, 16, 16});
-    if (!stage_lay(&st, s, &t, error))
+    g_autoptr(GArray) pointers = readings_new();
+    g_autoptr(GArray) scalars = readings_new();
+    readings_of_pointers(sig, c, pointers);
+    if (pointers->len == 0)
+        return true;
+    *c = best_of(pointers)->convention;
+    if (pointers->len == 1)
+        return true;
+    readings_of_scalars(sig, c, s->request, false, scalars);
+    readings_finish(sig, s->request, scalars);
+    if (scalars->len)
+        readings_of_pointers(sig, &best_of(scalars)->convention, rivals);
+    if (!complete_and_rank(s, sig, rivals, RANK_POINTERS, error))
         return false;
-    const staged_matrix *a = &st.matrices[0], *b = a + 1, *out = a + 2;
-    for (const staged_matrix *m = a; m <= out; m++)
-        for (size_t i = 0; i < m->extent; i++)
-            element_set(c->type, m->data, i, m == out ? 7 : (double)((i * i + (size_t)(m - a)) % 23 + 1));
-    g_auto(outcome) o = {0};
-    if (!stage_run(&st, &o, error))
+    if (rivals->len)
+        *c = best_of(rivals)->convention;
+    return true;
+}
+
+static bool settle_scalars(subject *s, const signature *sig, const convention *c, GArray *out, GError **error)
+{
+    readings_of_scalars(sig, c, s->request, false, out);
+    if (!complete_and_rank(s, sig, out, RANK_SCALARS, error))
         return false;
-    for (size_t i = 0; i < MIN(t.size.m, t.size.n); i++) {
-        double rest = element_get(c->type, out->data, i * out->step.row);
-        for (size_t k = 0; k < t.size.k; k++)
-            rest -= element_get(c->type, a->data, i * a->step.row + k * a->step.column) *
-                    element_get(c->type, b->data, k * b->step.row);
-        agreed[0] += rest == 0;
-        agreed[1] += rest == 7;
+    if (out->len && (best_of(out)->is_exact || !convention_has(&best_of(out)->convention, ROLE_SIZE)))
+        return true;
+
+    /* The one size of a micro-kernel is K, and its tile is fixed. */
+    g_autoptr(GArray) partly_fixed = readings_new();
+    readings_of_scalars(sig, c, s->request, true, partly_fixed);
+    if (!complete_and_rank(s, sig, partly_fixed, RANK_SCALARS, error))
+        return false;
+    if (partly_fixed->len && (!out->len || best_of(partly_fixed)->fit > best_of(out)->fit + 0.2)) {
+        g_array_set_size(out, 0);
+        g_array_append_vals(out, partly_fixed->data, partly_fixed->len);
     }
+    return true;
+}
+
+/* All that follows from one supposed signature and type. */
+typedef struct {
+    signature signature;
+    GArray *pointers, *readings; /* ranked; `readings` is empty if none is possible */
+} attempt;
+
+static void attempt_clear(attempt *a)
+{
+    g_clear_pointer(&a->pointers, g_array_unref);
+    g_clear_pointer(&a->readings, g_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(attempt, attempt_clear)
+
+static double attempt_merit(const attempt *a)
+{
+    return a->readings && a->readings->len ? reading_merit(best_of(a->readings)) : -INFINITY;
+}
+
+/* Whether a call with the supposed kinds of parameter returns and writes something: a wrong guess crashes. */
+static bool is_plausible(subject *s, const signature *sig, const convention *c, bool *out, GError **error)
+{
+    g_autoptr(GArray) pointers = readings_new();
+    g_autoptr(GArray) scalars = readings_new();
+    readings_of_pointers(sig, c, pointers);
+    readings_of_scalars(sig, &best_of(pointers)->convention, s->request, false, scalars);
+    readings_finish(sig, s->request, scalars);
+    c = &best_of(scalars)->convention;
+    trial t = evidence_trial(s, c, (shape){32, 32, 32}, false);
+    evidence e = {0};
+    if (!fixed_is_needed(c) && !evidence_gather(s, c, &t, false, &e, error))
+        return false;
+    *out = e.ending == CALL_RETURNED;
+    return true;
+}
+
+static bool make_attempt(subject *s, const char *kinds, element_type type, attempt *a, GError **error)
+{
+    convention c;
+    a->pointers = readings_new();
+    a->readings = readings_new();
+    if (!given_convention(s, kinds, type, &a->signature, &c, error))
+        return false;
+    if (s->request->args) {
+        g_array_append_vals(a->readings, &(reading){.convention = c}, 1);
+        return given_accepts(s, &c, error) &&
+               complete_and_rank(s, &a->signature, a->readings, RANK_SCALARS, error);
+    }
+    bool plausible = true;
+    if (kinds && !is_plausible(s, &a->signature, &c, &plausible, error))
+        return false;
+    if (plausible && !settle_pointers(s, &a->signature, &c, a->pointers, error))
+        return false;
+    return !convention_has(&c, ROLE_C) || settle_scalars(s, &a->signature, &c, a->readings, error);
+}
+
+/* Tries each type and each common signature that nothing rules out, until one is exact. */
+static bool find_best_attempt(subject *s, attempt *best, GError **error)
+{
+    static const char *const common[] = {"iiippp",    "pppiii",    "ippp",      "pppi",        "iiipppp",
+                                         "iiipipipi", "pppiiiiii", "iiipppiii", "iiifpipifpi", "ppp"};
+    static const element_type types[] = {ELEMENT_F32, ELEMENT_I32, ELEMENT_F64};
+    bool is_declared = s->program->has_signature || s->request->args;
+    element_type type;
+    bool has_type = given_type(s, &type);
+    for (size_t i = 0; i < (is_declared ? 1 : G_N_ELEMENTS(common)); i++) {
+        for (size_t j = 0; j < (has_type ? 1 : G_N_ELEMENTS(types)); j++) {
+            g_auto(attempt) next = {0};
+            if (!make_attempt(s, is_declared ? NULL : common[i], has_type ? type : types[j], &next, error))
+                return false;
+            /* A longer signature that fits no better only adds parameters which the kernel ignores. */
+            if (attempt_merit(&next) > attempt_merit(best) + 0.02) {
+                attempt beaten = *best;
+                *best = next;
+                next = beaten;
+            }
+            if (attempt_merit(best) > -INFINITY && best_of(best->readings)->is_exact)
+                return true;
+        }
+    }
+    return true;
+}
+
+static bool is_settled(const subject *s, const attempt *a, GError **error)
+{
+    const program *p = s->program;
+    bool has_reading = attempt_merit(a) > -INFINITY,
+         is_convincing = has_reading && best_of(a->readings)->fit >= convincing_fit;
+    element_type type;
+    if (!s->request->args && !p->has_signature && !is_convincing)
+        return fail(error,
+                    "%s has no debug information, and none of the common orders of parameters fits: give "
+                    "--args, such as M,N,K,A,B,C",
+                    p->function);
+    if (!has_reading)
+        return fail(error,
+                    s->request->args
+                        ? "cannot find the sizes that %s is built for: give --shape MxNxK"
+                        : "cannot tell how to call %s: give each parameter's role with --args, such as "
+                          "M,N,K,A,B,C (0 is a null pointer), and fixed sizes with --shape",
+                    p->function);
+    if (!given_type(s, &type) && !best_of(a->readings)->has_response)
+        return fail(error, "cannot tell the element type of %s: give --type f32, f64 or i32", p->function);
     return true;
 }
 
 bool infer_convention(subject *s, GError **error)
 {
-    const request *r = s->request;
-    const program *p = s->program;
-    convention *c = &s->convention;
-    *c = (convention){
-        .type = r->type,
-        .transpose_a = r->transpose_a,
-        .transpose_b = r->transpose_b,
-        .multiple_of = {MAX(r->multiple_of.m, 1), MAX(r->multiple_of.n, 1), MAX(r->multiple_of.k, 1)},
-        .scratch_bytes = r->scratch_bytes};
-    if (!r->args)
-        roles_by_order(p, c);
-    else if (!convention_parse_args(c, r->args, error))
+    g_auto(attempt) a = {0};
+    if (!find_best_attempt(s, &a, error) || !is_settled(s, &a, error))
         return false;
-    if (!convention_has(c, ROLE_C) || !(convention_has(c, ROLE_K) || convention_has(c, ROLE_SIZE)))
-        return fail(error, "cannot tell the parameters' roles: give --args, such as M,N,K,A,B,C");
-    for (size_t i = 0; i < c->count; i++) {
-        parameter_use *use = &c->uses[i];
-        bool is_real = (use->role == ROLE_ALPHA || use->role == ROLE_BETA) && c->type != ELEMENT_I32;
-        use->kind = p->has_signature             ? p->parameters[i].kind
-                    : role_is_pointer(use->role) ? PARAMETER_POINTER
-                    : !is_real                   ? PARAMETER_INTEGER
-                    : c->type == ELEMENT_F32     ? PARAMETER_F32
-                                                 : PARAMETER_F64;
-        use->is_row_table = p->parameters[i].is_row_table;
-        if (use->role == ROLE_C && p->parameters[i].has_element && !r->has_type)
-            c->type = p->parameters[i].element;
-    }
-    c->align = MAX(r->align, element_size(c->type));
+    const reading *best = best_of(a.readings);
+    if (!given_accepts(s, &best->convention, error) || !remark_on_ties(s, a.pointers, RANK_POINTERS, error) ||
+        !remark_on_ties(s, a.readings, RANK_SCALARS, error))
+        return false;
 
-    size_t by_rows[2] = {0}, by_columns[2] = {0};
-    c->layout = LAYOUT_COLUMN;
-    if (!count_agreement(s, by_columns, error))
+    update_rule update = s->request->update;
+    if (!update && !rank_update(s, best, &update, error))
         return false;
-    c->layout = LAYOUT_ROW;
-    if (!count_agreement(s, by_rows, error))
-        return false;
-    if (by_columns[0] + by_columns[1] > by_rows[0] + by_rows[1])
-        c->layout = LAYOUT_COLUMN;
-    c->update = by_rows[1] + by_columns[1] > by_rows[0] + by_columns[0] ? UPDATE_ADD : UPDATE_SET;
-    c->update = r->update ? r->update : convention_has(c, ROLE_BETA) ? UPDATE_BLAS : c->update;
-    c->layout = r->layout ? r->layout : c->layout;
+    s->convention = best->convention;
+    s->convention.update = update;
+    if (s->request->layout)
+        s->convention.layout = s->request->layout;
+    remark_on_choices(s, &a.signature, best);
     return true;
 }
