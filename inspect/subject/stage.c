@@ -8,7 +8,6 @@ enum {
     STRAY_TILE = 64,                 /* the widest tile that a margin allows for */
     CHEAP_MARGIN = 16384, /* elements; a margin is wider only around a matrix that is larger still */
     SCRATCH_ROUNDING = 256,
-    GUARD_REACH = 1 << 28,
     DEFAULT_VL = 512,
 };
 
@@ -272,7 +271,7 @@ bool staged_element(const staged_matrix *m, ptrdiff_t index, size_t *row, size_t
 
 bool stage_locate(const stage *st, uint64_t address, matrix_id *matrix, int64_t *byte_offset)
 {
-    uint64_t nearest = GUARD_REACH;
+    uint64_t nearest = WINDOW_REACH;
     for (matrix_id id = MATRIX_A; id < MATRIX_COUNT; id++) {
         const staged_matrix *m = &st->matrices[id];
         uint64_t end = m->address + m->extent * element_size(st->subject->convention.type);
@@ -283,5 +282,5 @@ bool stage_locate(const stage *st, uint64_t address, matrix_id *matrix, int64_t 
             *byte_offset = (int64_t)(address - m->address);
         }
     }
-    return nearest < GUARD_REACH;
+    return nearest < WINDOW_REACH;
 }

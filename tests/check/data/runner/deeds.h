@@ -1,0 +1,19 @@
+/* What `act` in deeds.c can be asked to do. */
+enum {
+    NOTHING,
+    ECHO,
+    LOCATE,
+    STORE,
+    KNOWN_REGISTERS,
+    COPY,
+    POKE_IN_THREAD,
+    OVERFLOW,
+    OVERFLOW_IN_THREAD,
+    JUMP,
+    SPIN,
+    EXIT,
+    ASSERT,
+    READ_STACK,
+    ROUND_UP,
+    CLOBBER
+};
