@@ -21,8 +21,7 @@ static void describe_abi(const program *p, const abi_breach *b, finding *f)
 {
     GString *message = g_string_new(NULL), *advice = g_string_new(NULL);
     if (b->registers) {
-        g_autofree char *what =
-            g_strdup_printf("without restoring %s, which the caller relies on", b->registers);
+        g_autofree char *what = g_strdup_printf("without restoring the callee-saved %s", b->registers);
         add_breach(message, advice, what,
                    "Save callee-saved registers on entry and restore them before returning; in inline "
                    "assembly, list "
@@ -111,7 +110,7 @@ static void describe_giving_up(const outcome *o, finding *f)
     if (o->ending == CALL_EXITED)
         g_string_printf(message, "exits with status %d instead of returning", o->exit_status);
     if (o->last_words)
-        g_string_append_printf(message, ", saying \"%s\"", o->last_words);
+        g_string_append_printf(message, ": %s", o->last_words);
     f->message = g_string_free(message, FALSE);
     f->advice =
         g_strdup("If it rejects this shape on purpose, say which it takes with --multiple-of or --shape.");

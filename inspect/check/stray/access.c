@@ -84,9 +84,7 @@ static char *overrun_advice(const storage *s, const memory_access *a)
         return g_strdup("If the kernel needs more scratch, say how much with --scratch-bytes, as in "
                         "--scratch-bytes '4*up(M,64)*K'.");
     if (s->first >= 0 && s->first < s->bytes && (int64_t)a->bytes > s->element_bytes)
-        return g_strdup(
-            "The access starts inside and runs over the edge. Mask it or finish with scalars; if the "
-            "kernel takes only whole tiles, say so with --multiple-of.");
+        return g_strdup("The access starts inside and runs over the edge. Mask it, or finish with scalars.");
     return NULL;
 }
 

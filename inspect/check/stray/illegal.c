@@ -35,9 +35,9 @@ static refusal a64_refusal(const instruction *in, const registers *state)
     bool lacks_za = is_sme(word) && uses_za(in) && !state->za_on;
 
     if (state->streaming && is_neon(word))
-        return (refusal){
-            "a NEON instruction, in streaming mode",
-            "Use SVE there, or leave streaming mode first (smstop sm). Real SME processors trap this too."};
+        return (refusal){"a NEON instruction, in streaming mode",
+                         "Use SVE there, or leave streaming mode first (smstop sm). Processors without FA64 "
+                         "trap this too."};
     if (state->streaming && is_sve(word) &&
         (word >> 31 ||
          g_regex_match_simple("^(adr|compact|fadda|fexpa|ft|hist|n?match|b(dep|ext|grp)|.*ffr|.*mmla)",
