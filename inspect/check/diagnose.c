@@ -126,7 +126,7 @@ static finding *from_values(evidence *ev, const trial *t)
 
 static finding *diagnose(evidence *ev, const trial *failing, size_t count)
 {
-    evidence_gather(ev, failing, count);
+    evidence_from_trials(ev, failing, count);
     if (ev->seen->len)
         return from_evidence(ev);
     trial larger = failing[0];

@@ -175,7 +175,7 @@ static void vary_the_rest(evidence *ev, const trial *base)
     }
 }
 
-void evidence_gather(evidence *ev, const trial *failing, size_t count)
+void evidence_from_trials(evidence *ev, const trial *failing, size_t count)
 {
     ev->seen = g_ptr_array_new_with_free_func(observation_free);
     size_t taken = MIN(count, MAX_GIVEN);

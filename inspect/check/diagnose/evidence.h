@@ -20,7 +20,7 @@ typedef struct {
     GError *error;   /* once set, no more calls are made */
 } evidence;
 
-void evidence_gather(evidence *ev, const trial *failing, size_t count);
+void evidence_from_trials(evidence *ev, const trial *failing, size_t count);
 /* Observes `base` at another size. Null unless that is allowed, and the kernel returns wrong values. */
 const observation *evidence_add(evidence *ev, const trial *base, shape size);
 void evidence_clear(evidence *ev);
