@@ -129,13 +129,18 @@ static void add_mixtures(planner *p)
 static void add_large(planner *p)
 {
     shape bulk = p->budget->bulk;
-    if (!domain_has_one_size(p->subject)) {
-        size_t wide = 2 * bulk.m - 1, wider = wide + 6;
-        add(p, wide, wider, 3);
-        add(p, wider, 5, wide);
-        add(p, 3, wide, wider);
+    size_t wide = 2 * bulk.m - 1, wider = wide + 6;
+    if (domain_has_one_size(p->subject)) {
+        /* No thin shape reaches past the larger cache blocks, so one cube goes over the budget. */
+        shape size = nearest_shape(p, wide, wide, wide);
+        if (p->budget == &native && size.m < 2 * wide && convention_allows(&p->subject->convention, size))
+            add_case(p, size, false);
+        return;
     }
-    if (p->budget == &native && !domain_has_one_size(p->subject))
+    add(p, wide, wider, 3);
+    add(p, wider, 5, wide);
+    add(p, 3, wide, wider);
+    if (p->budget == &native)
         add(p, 256, 256, 256);
     add(p, bulk.m, bulk.n, bulk.k);
 }
