@@ -9,7 +9,7 @@
 #include "inspect/check/sweep/shrink.h"
 
 /* Several times what a typical kernel needs on a busy machine. */
-enum { SWEEP_SECONDS = 12, STEP_SECONDS = 6, SWEEP_HANGS = 4, STEP_HANGS = 8 };
+enum { SWEEP_SECONDS = 40, STEP_SECONDS = 15, SWEEP_HANGS = 3, STEP_HANGS = 8 };
 
 static void count_shape(GHashTable *shapes, shape size)
 {
@@ -30,8 +30,11 @@ static void sweep(survey *sv, verdict *v)
             continue;
         }
         count_shape(tried, c->trial.size);
-        if (survey_case(sv, &(experiment){.trial = c->trial}, c->calls, false))
-            count_shape(failed, c->trial.size);
+        if (!survey_case(sv, &(experiment){.trial = c->trial}, c->calls, false))
+            continue;
+        if (g_hash_table_size(failed) == 0) /* the verdict is settled, so the rest is worth less time */
+            survey_allow(sv, STEP_SECONDS, SWEEP_HANGS);
+        count_shape(failed, c->trial.size);
     }
     v->shapes_tried = g_hash_table_size(tried);
     v->shapes_failed = g_hash_table_size(failed);

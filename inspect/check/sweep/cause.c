@@ -45,18 +45,31 @@ GArray *failures_showing(const survey *sv, symptoms symptom)
     return failures;
 }
 
+static bool some_call_shows(const survey *sv, symptoms present, symptoms absent)
+{
+    for (guint i = 0; i < sv->calls->len; i++) {
+        const observation *o = &g_array_index(sv->calls, observation, i);
+        if ((o->seen & (present | absent)) == present && o->experiment.trial.placement == PLACE_ROOMY &&
+            o->experiment.trial.alpha != 0)
+            return true;
+    }
+    return false;
+}
+
 static bool explains(survey *sv, const cause *earlier, const experiment *e, symptoms symptom)
 {
-    /* Results that vary may show in any call, and a broken ABI says nothing of the other symptoms. */
+    /* Results that vary may show in any call. Only wrong values can have two causes that a twin tells apart.
+     */
     if (earlier->symptom == symptom && (earlier->steadiness != STEADY || symptom != SYMPTOM_VALUES))
         return true;
+    /* An overrun of the stack spoils saved registers before it is long enough to crash. */
     if (symptom == SYMPTOM_OF(FAULT_ABI))
-        return false;
+        return earlier->symptom == SYMPTOM_OF(FAULT_CRASH) && some_call_shows(sv, 0, ~0u);
     experiment twin = experiment_like(e, &earlier->smallest);
+    symptoms seen = survey_observe(sv, &twin);
     /* A twin that strays beyond the margins never gets to show its values. */
-    return survey_observe(sv, &twin) &
-           (earlier->symptom |
-            (symptom & SYMPTOMS_OF_STRAYING && twin.trial.placement == PLACE_ROOMY ? symptom : 0));
+    return (seen & earlier->symptom) ||
+           (twin.trial.placement == PLACE_ROOMY && (seen & symptom & SYMPTOMS_OF_STRAYING));
 }
 
 typedef struct {
@@ -167,17 +180,6 @@ static cause study(survey *sv, const experiment *failure, const novelty *n, cons
     c.cured_by_align = curing_alignment(sv, &c);
     c.failing_lengths = failing_lengths(sv, &c, failures);
     return c;
-}
-
-static bool some_call_shows(const survey *sv, symptoms present, symptoms absent)
-{
-    for (guint i = 0; i < sv->calls->len; i++) {
-        const observation *o = &g_array_index(sv->calls, observation, i);
-        if ((o->seen & (present | absent)) == present && o->experiment.trial.placement == PLACE_ROOMY &&
-            o->experiment.trial.alpha != 0)
-            return true;
-    }
-    return false;
 }
 
 /* A store that is too wide leaves C right at some shape, such as one row. Stores to the wrong places never
