@@ -183,6 +183,15 @@ def test_the_library_and_the_bare_metal_example_are_complete(need, build):
 def test_the_gallery_is_complete(need, build, gallery, tmp_path):
     need("neon")
     cases = json.loads((gallery / "cases.json").read_text())
-    sources = [gallery / case["file"] for case in cases if case["target"] in ("neon", "sve", "sme", "sme2")]
-    run(*CLANG, "-O2", "-march=armv9-a+sme2", "-c", *sources, cwd=tmp_path)
+    arm = [case for case in cases if case["target"] in ("neon", "sve", "sme", "sme2")]
+    assembly = [gallery / case["file"] for case in arm if not case["file"].endswith(".c")]
+    # As one file, since reading the headers of intrinsics takes most of the time.
+    (tmp_path / "all.c").write_text(
+        "".join(
+            f'#define {c["function"]} kernel{i}\n#include "{gallery / c["file"]}"\n#undef {c["function"]}\n'
+            for i, c in enumerate(arm)
+            if c["file"].endswith(".c")
+        )
+    )
+    run(*CLANG, "-O2", "-march=armv9-a+sme2", "-c", "all.c", *assembly, cwd=tmp_path)
     assert incomplete(build, *tmp_path.glob("*.o")) == []

@@ -222,7 +222,9 @@ void a64_interpret(const char *text, a64_meaning *out)
 {
     memset(out, 0, sizeof *out);
     const a64_statement *s = &out->statement;
-    if (!a64_parse(text, &out->statement, NULL) || !(out->traits = a64_traits(s->mnemonic)))
+    if (a64_parse(text, &out->statement, NULL))
+        out->traits = a64_traits(s->mnemonic);
+    if (!out->traits)
         return;
     out->complete = true;
     out->flow = flow_of(out);

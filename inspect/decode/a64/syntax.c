@@ -150,8 +150,9 @@ static bool take_list(cursor *at, a64_operand *o)
     if (take(at, "}"))
         return true;
     do {
-        if (o->count == A64_MAX_MEMBERS || !take_register(at, &o->members[o->count++]))
+        if (o->count == A64_MAX_MEMBERS || !take_register(at, &o->members[o->count]))
             return false;
+        o->count++;
         if (take(at, "-") && !take_range_end(at, o))
             return false;
     } while (take(at, ","));
@@ -247,10 +248,9 @@ bool a64_parse(const char *text, a64_statement *out, GError **error)
     out->mnemonic = g_intern_string(mnemonic);
     cursor at = line + strlen(mnemonic);
     bool good = *mnemonic;
-    if (*at) {
-        do
-            good = good && out->count < A64_MAX_OPERANDS && take_operand(&at, &out->operands[out->count++]);
-        while (good && take(&at, ","));
+    for (bool more = *at; good && more; out->count++) {
+        good = out->count < A64_MAX_OPERANDS && take_operand(&at, &out->operands[out->count]);
+        more = take(&at, ",");
     }
     if (!good || *at) {
         out->count = 0;
