@@ -3,19 +3,13 @@
 
 #include <math.h>
 
-static const char *const names[ROLE_LITERAL + 1] = {[ROLE_M] = "M",
-                                                    [ROLE_N] = "N",
-                                                    [ROLE_K] = "K",
-                                                    [ROLE_SIZE] = "n",
-                                                    [ROLE_A] = "A",
-                                                    [ROLE_B] = "B",
-                                                    [ROLE_C] = "C",
-                                                    [ROLE_LDA] = "lda",
-                                                    [ROLE_LDB] = "ldb",
-                                                    [ROLE_LDC] = "ldc",
-                                                    [ROLE_ALPHA] = "alpha",
-                                                    [ROLE_BETA] = "beta",
-                                                    [ROLE_SCRATCH] = "scratch",
+static const char *const names[ROLE_LITERAL + 1] = {[ROLE_M] = "M",        [ROLE_N] = "N",
+                                                    [ROLE_K] = "K",        [ROLE_SIZE] = "n",
+                                                    [ROLE_A] = "A",        [ROLE_B] = "B",
+                                                    [ROLE_C] = "C",        [ROLE_LDA] = "lda",
+                                                    [ROLE_LDB] = "ldb",    [ROLE_LDC] = "ldc",
+                                                    [ROLE_LD] = "ld",      [ROLE_ALPHA] = "alpha",
+                                                    [ROLE_BETA] = "beta",  [ROLE_SCRATCH] = "scratch",
                                                     [ROLE_LOCAL] = "local"};
 
 const char *role_name(role r) { return names[r]; }
@@ -25,7 +19,7 @@ bool role_is_pointer(role r) { return (r >= ROLE_A && r <= ROLE_C) || r == ROLE_
 bool convention_has(const convention *c, role r)
 {
     for (size_t i = 0; i < c->count; i++) {
-        if (c->uses[i].role == r)
+        if (c->uses[i].role == r || (c->uses[i].role == ROLE_LD && role_is_stride(r)))
             return true;
     }
     return false;
@@ -83,7 +77,7 @@ static bool parse_use(const char *word, parameter_use *use, GError **error)
     use->literal = g_ascii_strtod(word, &end);
     if (end == word || *end || !(fabs(use->literal) <= 0x1p53))
         return fail(error,
-                    "--args: '%s' is no role: use M N K n A B C lda ldb ldc alpha beta scratch local, "
+                    "--args: '%s' is no role: use M N K n A B C lda ldb ldc ld alpha beta scratch local, "
                     "or a number up to 2^53",
                     word);
     return true;

@@ -15,6 +15,7 @@ typedef enum {
     ROLE_LDA,
     ROLE_LDB,
     ROLE_LDC,
+    ROLE_LD, /* one stride for all three */
     ROLE_ALPHA,
     ROLE_BETA,
     ROLE_SCRATCH,
@@ -44,6 +45,7 @@ typedef struct {
     const char *scratch_bytes;
 } convention;
 
+/* A shared stride counts as lda, ldb and ldc. */
 bool convention_has(const convention *c, role r);
 /* Whether the kernel has only one shape. */
 static inline bool convention_is_fixed(const convention *c) { return c->fixed.m && c->fixed.n && c->fixed.k; }
@@ -57,5 +59,6 @@ bool convention_parse_args(convention *c, const char *args, GError **error);
 /* "lda"; null for a literal. */
 const char *role_name(role r);
 bool role_is_pointer(role r);
+static inline bool role_is_stride(role r) { return r >= ROLE_LDA && r <= ROLE_LD; }
 
 #endif

@@ -57,8 +57,12 @@ size_t trial_stride(const convention *c, const trial *t, matrix_id id)
     size_t stride = MAX(lies_by_columns(c, id) ? rows : columns, c->fixed_strides[id]);
     /* Padding keeps each line as aligned as it would be without. */
     size_t unit = alignment(c) / element_size(c->type);
-    if (convention_has(c, (role)(ROLE_LDA + id)))
-        return stride + size_rounded_up(t->padding[id], unit);
+    const size_t *padding = t->padding;
+    if (!use_of(c, (role)(ROLE_LDA + id)) && use_of(c, ROLE_LD))
+        stride = MAX(t->size.m, MAX(t->size.n, t->size.k)) +
+                 size_rounded_up(MAX(padding[0], MAX(padding[1], padding[2])), unit);
+    else if (use_of(c, (role)(ROLE_LDA + id)))
+        return stride + size_rounded_up(padding[id], unit);
     return use_of(c, (role)(ROLE_A + id))->is_row_table ? size_rounded_up(stride, unit) : stride;
 }
 
@@ -183,6 +187,14 @@ static size_t shared_size(const convention *c, shape size)
     return !convention_has(c, ROLE_K) && !c->fixed.k ? size.k : size.m;
 }
 
+static size_t shared_stride(const stage *st)
+{
+    matrix_id id = MATRIX_A;
+    while (id < MATRIX_C && use_of(&st->subject->convention, (role)(ROLE_LDA + id)))
+        id++;
+    return line_stride(st, id);
+}
+
 static double scalar_value(const stage *st, const parameter_use *use)
 {
     switch (use->role) {
@@ -193,6 +205,7 @@ static double scalar_value(const stage *st, const parameter_use *use)
     case ROLE_LDA:
     case ROLE_LDB:
     case ROLE_LDC: return (double)line_stride(st, (matrix_id)(use->role - ROLE_LDA));
+    case ROLE_LD: return (double)shared_stride(st);
     case ROLE_ALPHA: return st->trial.alpha;
     case ROLE_BETA: return st->trial.beta;
     default: return use->literal;

@@ -68,6 +68,11 @@ STYLES = {
         ),
         "M,N,K,A,lda,B,ldb,C,ldc,beta,alpha blas i32",
     ),
+    "shared_stride": (
+        loops(f"int n, int ld, {POINTERS}", "A[i*ld+k]", "B[k*ld+j]", "C[i*ld+j] = s", sizes="n n n"),
+        "n,ld,A,B,C",
+    ),
+    "unused_integer": (loops(f"{PLAIN}, int unroll"), "M,N,K,A,B,C,16"),
     "alpha_alone": (loops(f"{PLAIN}, float f", store="C[i*N+j] += f * s"), "M,N,K,A,B,C,alpha add"),
     "cblas_flags": (
         strided(FLAGGED, first="if (order != 101 || transA != 111 || transB != 111) abort()", store=BLAS),

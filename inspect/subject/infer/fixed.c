@@ -80,10 +80,10 @@ static bool lay_room(stage *st, subject *s, const convention *c, size_t room, GE
 static bool is_packed(const convention *c, matrix_id id)
 {
     for (size_t i = 0; i < c->count; i++) {
-        if (c->uses[i].role == ROLE_LDA + id || (c->uses[i].role == ROLE_A + id && c->uses[i].is_row_table))
+        if (c->uses[i].role == ROLE_A + id && c->uses[i].is_row_table)
             return false;
     }
-    return true;
+    return !convention_has(c, (role)(ROLE_LDA + id));
 }
 
 /* A stride outranks a count, which a faulty kernel gets wrong. */

@@ -15,14 +15,28 @@ enum { FIXED_READINGS = 12 };
 /* A reading that nothing declares must fit this well to be believed. */
 static const double convincing_fit = 0.45;
 
+/* All that follows from one supposed signature and type. */
+typedef struct {
+    signature signature;
+    bool haste;
+    GArray *pointers, *readings; /* ranked; `readings` is empty if none is possible */
+} attempt;
+
+static void attempt_clear(attempt *a)
+{
+    g_clear_pointer(&a->pointers, g_array_unref);
+    g_clear_pointer(&a->readings, g_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(attempt, attempt_clear)
+
 static GArray *readings_new(void) { return g_array_new(false, false, sizeof(reading)); }
 
 static reading *best_of(const GArray *readings) { return &g_array_index(readings, reading, 0); }
 
 /* Measures the sizes that the readings lack, drops those with none to find, and ranks the rest. */
-static bool complete_and_rank(subject *s, const signature *sig, GArray *readings, rank_goal goal,
-                              GError **error)
+static bool complete_and_rank(subject *s, const attempt *a, GArray *readings, rank_goal goal, GError **error)
 {
+    const signature *sig = &a->signature;
     readings_finish(sig, s->request, readings);
     guint kept = 0;
     for (guint i = 0; i < readings->len; i += 2) {
@@ -44,13 +58,14 @@ static bool complete_and_rank(subject *s, const signature *sig, GArray *readings
         }
     }
     g_array_set_size(readings, kept);
-    return kept == 0 || rank_readings(s, readings, goal, error);
+    return kept == 0 || rank_readings(s, readings, goal, a->haste, error);
 }
 
 /* Leaves in `c` the best roles for the pointers; in `*rivals`, the readings that were ranked for it, if any.
  */
-static bool settle_pointers(subject *s, const signature *sig, convention *c, GArray *rivals, GError **error)
+static bool settle_pointers(subject *s, const attempt *a, convention *c, GArray *rivals, GError **error)
 {
+    const signature *sig = &a->signature;
     g_autoptr(GArray) pointers = readings_new();
     g_autoptr(GArray) scalars = readings_new();
     readings_of_pointers(sig, c, pointers);
@@ -63,17 +78,18 @@ static bool settle_pointers(subject *s, const signature *sig, convention *c, GAr
     readings_finish(sig, s->request, scalars);
     if (scalars->len)
         readings_of_pointers(sig, &best_of(scalars)->convention, rivals);
-    if (!complete_and_rank(s, sig, rivals, RANK_POINTERS, error))
+    if (!complete_and_rank(s, a, rivals, RANK_POINTERS, error))
         return false;
     if (rivals->len)
         *c = best_of(rivals)->convention;
     return true;
 }
 
-static bool settle_scalars(subject *s, const signature *sig, const convention *c, GArray *out, GError **error)
+static bool settle_scalars(subject *s, const attempt *a, const convention *c, GArray *out, GError **error)
 {
+    const signature *sig = &a->signature;
     readings_of_scalars(sig, c, s->request, false, out);
-    if (!complete_and_rank(s, sig, out, RANK_SCALARS, error))
+    if (!complete_and_rank(s, a, out, RANK_SCALARS, error))
         return false;
     if (out->len && (best_of(out)->is_exact || !convention_has(&best_of(out)->convention, ROLE_SIZE)))
         return true;
@@ -81,7 +97,7 @@ static bool settle_scalars(subject *s, const signature *sig, const convention *c
     /* The one size of a micro-kernel is K, and its tile is fixed. */
     g_autoptr(GArray) partly_fixed = readings_new();
     readings_of_scalars(sig, c, s->request, true, partly_fixed);
-    if (!complete_and_rank(s, sig, partly_fixed, RANK_SCALARS, error))
+    if (!complete_and_rank(s, a, partly_fixed, RANK_SCALARS, error))
         return false;
     if (partly_fixed->len && (!out->len || best_of(partly_fixed)->fit > best_of(out)->fit + 0.2)) {
         g_array_set_size(out, 0);
@@ -90,25 +106,17 @@ static bool settle_scalars(subject *s, const signature *sig, const convention *c
     return true;
 }
 
-/* All that follows from one supposed signature and type. */
-typedef struct {
-    signature signature;
-    GArray *pointers, *readings; /* ranked; `readings` is empty if none is possible */
-} attempt;
-
-static void attempt_clear(attempt *a)
-{
-    g_clear_pointer(&a->pointers, g_array_unref);
-    g_clear_pointer(&a->readings, g_array_unref);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(attempt, attempt_clear)
-
 static double attempt_merit(const attempt *a)
 {
     return a->readings && a->readings->len ? reading_merit(best_of(a->readings)) : -INFINITY;
 }
 
-/* Whether a call with the supposed kinds of parameter returns and writes something: a wrong guess crashes. */
+static bool is_exact(const attempt *a)
+{
+    return attempt_merit(a) > -INFINITY && best_of(a->readings)->is_exact;
+}
+
+/* Whether a call with the supposed kinds of parameter returns: a wrong guess crashes. */
 static bool is_plausible(subject *s, const signature *sig, const convention *c, bool *out, GError **error)
 {
     g_autoptr(GArray) pointers = readings_new();
@@ -134,19 +142,18 @@ static bool make_attempt(subject *s, const char *kinds, element_type type, attem
         return false;
     if (s->request->args) {
         g_array_append_vals(a->readings, &(reading){.convention = c}, 1);
-        return given_accepts(s, &c, error) &&
-               complete_and_rank(s, &a->signature, a->readings, RANK_SCALARS, error);
+        return given_accepts(s, &c, error) && complete_and_rank(s, a, a->readings, RANK_SCALARS, error);
     }
     bool plausible = true;
     if (kinds && !is_plausible(s, &a->signature, &c, &plausible, error))
         return false;
-    if (plausible && !settle_pointers(s, &a->signature, &c, a->pointers, error))
+    if (plausible && !settle_pointers(s, a, &c, a->pointers, error))
         return false;
-    return !convention_has(&c, ROLE_C) || settle_scalars(s, &a->signature, &c, a->readings, error);
+    return !convention_has(&c, ROLE_C) || settle_scalars(s, a, &c, a->readings, error);
 }
 
 /* Tries each type and each common signature that nothing rules out, until one is exact. */
-static bool find_best_attempt(subject *s, attempt *best, GError **error)
+static bool find_best_attempt(subject *s, bool haste, attempt *best, GError **error)
 {
     static const char *const common[] = {"iiippp",    "pppiii",    "ippp",      "pppi",        "iiipppp",
                                          "iiipipipi", "pppiiiiii", "iiipppiii", "iiifpipifpi", "ppp"};
@@ -156,7 +163,7 @@ static bool find_best_attempt(subject *s, attempt *best, GError **error)
     bool has_type = given_type(s, &type);
     for (size_t i = 0; i < (is_declared ? 1 : G_N_ELEMENTS(common)); i++) {
         for (size_t j = 0; j < (has_type ? 1 : G_N_ELEMENTS(types)); j++) {
-            g_auto(attempt) next = {0};
+            g_auto(attempt) next = {.haste = haste};
             if (!make_attempt(s, is_declared ? NULL : common[i], has_type ? type : types[j], &next, error))
                 return false;
             /* A longer signature that fits no better only adds parameters which the kernel ignores. */
@@ -165,11 +172,24 @@ static bool find_best_attempt(subject *s, attempt *best, GError **error)
                 *best = next;
                 next = beaten;
             }
-            if (attempt_merit(best) > -INFINITY && best_of(best->readings)->is_exact)
+            if (is_exact(best))
                 return true;
         }
     }
     return true;
+}
+
+/* Grading a wrong guess is slow, so where there are several they all get a quick look first. */
+static bool search(subject *s, attempt *best, GError **error)
+{
+    element_type type;
+    bool has_one_guess = (s->program->has_signature || s->request->args) && given_type(s, &type);
+    if (!has_one_guess && !find_best_attempt(s, true, best, error))
+        return false;
+    if (is_exact(best))
+        return true;
+    attempt_clear(best);
+    return find_best_attempt(s, false, best, error);
 }
 
 static bool is_settled(const subject *s, const attempt *a, GError **error)
@@ -198,7 +218,7 @@ static bool is_settled(const subject *s, const attempt *a, GError **error)
 bool infer_convention(subject *s, GError **error)
 {
     g_auto(attempt) a = {0};
-    if (!find_best_attempt(s, &a, error) || !is_settled(s, &a, error))
+    if (!search(s, &a, error) || !is_settled(s, &a, error))
         return false;
     const reading *best = best_of(a.readings);
     if (!given_accepts(s, &best->convention, error) || !remark_on_ties(s, a.pointers, RANK_POINTERS, error) ||

@@ -62,14 +62,14 @@ hint hint_from_name(const parameter *p)
             return h;
         }
     }
-    return (hint){0};
+    return (hint){.setting = 16};
 }
 
 double hint_doubt(hint h, role r)
 {
-    bool is_size = r <= ROLE_SIZE, is_stride = r >= ROLE_LDA && r <= ROLE_LDC;
+    bool is_size = r <= ROLE_SIZE, is_stride = role_is_stride(r);
     switch (h.kind) {
-    case HINT_NONE: return 0;
+    case HINT_NONE: return r == ROLE_LITERAL ? 0.3 : 0;
     case HINT_ANY_SIZE: return !is_size;
     case HINT_ANY_STRIDE: return !is_stride;
     case HINT_ROLE: break;
@@ -80,5 +80,5 @@ double hint_doubt(hint h, role r)
     /* People call the inner size K, N or M, so one size's name for another means little. */
     if (h.role <= ROLE_SIZE && is_size)
         return r == ROLE_SIZE ? 0 : 0.1;
-    return h.role >= ROLE_LDA && h.role <= ROLE_LDC && is_stride ? 0.5 : 1;
+    return role_is_stride(h.role) && is_stride ? 0.5 : 1;
 }

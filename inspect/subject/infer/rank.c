@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { SHORTLIST = 12, MAX_HANGS = 2, MAX_CRASHES = 24, MAX_PROBES = 5 };
+enum { SHORTLIST = 12, LONGLIST = 96, MAX_HANGS = 1, MAX_CRASHES = 14, MAX_PROBES = 5 };
 
 typedef struct {
     shape size;
@@ -94,12 +94,14 @@ static bool screen_all(ranking *k, GError **error)
         if (!k->probes[i].is_costly && !screen(k, &k->probes[i], 0, SHORTLIST, error))
             return false;
     }
-    for (size_t i = 0; i < MIN(k->probe_count, 2) && !k->found_exact; i++) {
-        size_t reach = i == 0 || !runner_is_emulated(k->subject->runner) ? SIZE_MAX : 8 * (size_t)SHORTLIST;
-        if (!screen(k, &k->probes[i], SHORTLIST, reach, error))
-            return false;
-    }
-    return true;
+    /* The unusual readings get the cheapest probe; the next only if that showed little. */
+    if (!screen(k, &k->probes[0], SHORTLIST, SIZE_MAX, error))
+        return false;
+    double best = 0;
+    for (size_t i = 0; i < k->readings->len; i++)
+        best = fmax(best, reading_at(k, i)->is_exact ? 1 : reading_at(k, i)->fit);
+    return k->probe_count < 2 ||
+           screen(k, &k->probes[1], SHORTLIST, best > 0.3 ? SHORTLIST : LONGLIST, error);
 }
 
 /* Leaves in each reading its mean fit over the probes that told anything. */
@@ -130,7 +132,7 @@ static bool grade(ranking *k, GError **error)
     return true;
 }
 
-bool rank_readings(subject *s, GArray *readings, rank_goal goal, GError **error)
+bool rank_readings(subject *s, GArray *readings, rank_goal goal, bool haste, GError **error)
 {
     ranking k = {.subject = s, .readings = readings, .goal = goal};
     choose_probes(&k);
@@ -138,7 +140,7 @@ bool rank_readings(subject *s, GArray *readings, rank_goal goal, GError **error)
         return false;
     g_array_sort(readings, by_merit);
     g_array_set_size(readings, MIN(readings->len, SHORTLIST));
-    if (!k.found_exact && !grade(&k, error))
+    if (!k.found_exact && !haste && !grade(&k, error))
         return false;
     for (size_t i = 0; i < readings->len; i++) {
         if (reading_at(&k, i)->is_exact)

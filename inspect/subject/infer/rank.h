@@ -10,8 +10,9 @@ typedef enum {
     RANK_SCALARS
 } rank_goal;
 
-/* Leaves the best first, and drops those that were not worth running in full. */
-bool rank_readings(subject *s, GArray *readings, rank_goal goal, GError **error);
+/* Leaves the best first, and drops those that were not worth running in full. In `haste`, only an exact one
+ * is sought. */
+bool rank_readings(subject *s, GArray *readings, rank_goal goal, bool haste, GError **error);
 /* Exact beats inexact; then fit counts, less doubt. Higher is better. */
 double reading_merit(const reading *r);
 

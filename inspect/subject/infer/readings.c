@@ -79,7 +79,7 @@ static void append_flag_spellings(listing *l)
                 use->literal = transposes[s][h.role == ROLE_A ? l->c.transpose_a : l->c.transpose_b];
             else
                 use->literal = h.setting;
-            has_flags |= h.kind != HINT_SETTING;
+            has_flags |= h.kind == HINT_ORDER_FLAG || h.kind == HINT_TRANSPOSE_FLAG;
         }
         append(l->out, &l->c);
         if (!has_flags)
@@ -92,19 +92,24 @@ static bool sizes_are_complete(const listing *l)
 {
     const unsigned *taken = l->taken;
     unsigned distinct = !!taken[ROLE_M] + !!taken[ROLE_N] + !!taken[ROLE_K], unnamed_strides = 0,
-             integers = 0;
+             unexplained = 0, integers = 0;
     for (size_t i = 0; i < l->c.count; i++) {
         role r = l->c.uses[i].role;
         hint h = l->sig->hints[i];
-        bool is_stride = r >= ROLE_LDA && r <= ROLE_LDC;
+        bool is_stride = role_is_stride(r);
         integers += is_stride || r <= ROLE_SIZE;
         unnamed_strides += is_stride && (h.kind == HINT_NONE || hint_doubt(h, r) == 1);
+        unexplained += r == ROLE_LITERAL && h.kind == HINT_NONE;
     }
+    unsigned own_strides = taken[ROLE_LDA] + taken[ROLE_LDB] + taken[ROLE_LDC];
+    if ((taken[ROLE_LD] && own_strides) ||
+        (unexplained && (unexplained > 1 || distinct < 3 || own_strides || taken[ROLE_LD])))
+        return false;
     if (l->may_fix)
         return !taken[ROLE_SIZE] && distinct > 0 && distinct < 3 && unnamed_strides == 0;
     if (!taken[ROLE_SIZE])
         return distinct == 3 || integers == 0;
-    return distinct <= 1 && (unnamed_strides == 0 || (distinct == 0 && integers == 4));
+    return distinct <= 1 && (unnamed_strides == 0 || (distinct == 0 && (own_strides == 3 || taken[ROLE_LD])));
 }
 
 static bool may_take(const listing *l, size_t i, role r)
@@ -112,7 +117,7 @@ static bool may_take(const listing *l, size_t i, role r)
     hint h = l->sig->hints[i];
     bool is_integer = l->sig->parameters[i].kind == PARAMETER_INTEGER;
     if (r == ROLE_LITERAL)
-        return h.kind >= HINT_ORDER_FLAG;
+        return h.kind >= HINT_ORDER_FLAG || (h.kind == HINT_NONE && is_integer && l->sig->parameters[i].name);
     if (role_is_pointer(r) || (l->taken[r] && !(h.may_repeat && h.role == r)))
         return false;
     if (r == ROLE_ALPHA || r == ROLE_BETA)
