@@ -106,7 +106,7 @@ static finding *from_evidence(evidence *ev)
 {
     g_auto(explanation) e = {0};
     if (!explain(ev, &e)) {
-        finding *f = find_unsteady(ev, &evidence_at(ev, 0)->stage.trial);
+        finding *f = find_unset(ev, &evidence_at(ev, 0)->stage.trial);
         return f ? f : without_pattern(ev, showcase(ev, e.least));
     }
     size_t before = ev->seen->len;
@@ -121,7 +121,7 @@ static finding *from_values(evidence *ev, const trial *t)
 {
     finding *f = find_nan_leak(ev, t);
     f = f ? f : find_lost_bits(ev, t);
-    return f ? f : find_unsteady(ev, t);
+    return f ? f : find_unset(ev, t);
 }
 
 static finding *diagnose(evidence *ev, const trial *failing, size_t count)

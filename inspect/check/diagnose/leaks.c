@@ -1,10 +1,8 @@
-/* Finds what reaches C besides the inputs: unset registers and memory, earlier calls, timing, and NaN times
- * zero. */
+/* Finds what reaches C besides the inputs: unset registers and memory, and NaN times zero. */
 #include "inspect/check/diagnose/theory.h"
 
 #include <math.h>
-
-enum { REPEATS = 3 };
+#include <string.h>
 
 finding *finding_of_cells(fault_kind kind, const trial *t, uint8_t *cells)
 {
@@ -40,55 +38,34 @@ static finding *differences(fault_kind kind, const trial *t, const double *first
     return f;
 }
 
-/* A limit of 0 makes every input zero. */
-static double *result_of(evidence *ev, const trial *t, unsigned limit, uint64_t junk)
+static double *result_of(evidence *ev, const trial *t, bool of_zeros, uint64_t junk)
 {
     stage st;
-    if (!evidence_stage(ev, &st, t, MAX(limit, 1)))
+    if (!evidence_stage(ev, &st, t, exact_limit(t->size.k)))
         return NULL;
-    if (limit == 0)
+    if (of_zeros)
         cells_zero(&st);
     st.call.junk = junk;
     return evidence_call(ev, &st);
 }
 
-/* The result of one fixed call, straight after a call on other values. */
-static double *result_after(evidence *ev, const trial *t, unsigned other_limit, uint64_t junk)
+finding *find_unset(evidence *ev, const trial *t)
 {
-    g_free(result_of(ev, t, other_limit, junk));
-    return result_of(ev, t, exact_limit(t->size.k), junk);
-}
-
-static finding *departure(evidence *ev, const trial *t, const double *usual, unsigned other_limit,
-                          uint64_t junk, fault_kind kind, const char *words)
-{
-    g_autofree double *now = result_after(ev, t, other_limit, junk);
-    return differences(kind, t, now, usual, words);
-}
-
-finding *find_unsteady(evidence *ev, const trial *t)
-{
-    g_autofree double *usual = result_after(ev, t, 0, 1), *of_zeros = result_of(ev, t, 0, 1);
-    if (!usual)
+    g_autofree double *first = result_of(ev, t, false, 1), *again = result_of(ev, t, false, 1);
+    g_autofree double *other = result_of(ev, t, false, 2), *zeros = result_of(ev, t, true, 2);
+    if (!first || !again || memcmp(first, again, t->size.m * t->size.n * sizeof *first) != 0)
         return NULL;
-    finding *f = differences(
-        FAULT_UNINITIALISED, t, of_zeros, NULL,
-        "is not 0 when every input is: it takes in a variable, register or buffer that this call never set");
-    for (size_t i = 0; i < REPEATS && !f; i++)
-        f = departure(ev, t, usual, 0, 1, FAULT_RACE, "differs between identical calls");
-    if (!f)
-        f = departure(ev, t, usual, 0, 2, FAULT_UNINITIALISED,
-                      "depends on what the registers or the stack held before the call: something is read "
-                      "before it is set");
-    if (!f)
-        f = departure(ev, t, usual, 1, 1, FAULT_UNINITIALISED,
-                      "depends on the call before: a buffer is read before this call has set it");
-    return f;
+    finding *f = differences(FAULT_UNINITIALISED, t, other, first,
+                             "depends on what the registers or the stack held before the call: something is "
+                             "read before it is set");
+    return f ? f
+             : differences(FAULT_UNINITIALISED, t, zeros, NULL,
+                           "is not 0 when every input is: it takes in a value that is none of them, such as "
+                           "one never set");
 }
 
 typedef struct {
     matrix_id matrix;
-    bool inside; /* the elements, or else what lies around them */
     fault_kind kind;
     const char *words, *advice;
 } poison;
@@ -100,7 +77,7 @@ static finding *try_poison(evidence *ev, const trial *t, const poison *p)
         return NULL;
     size_t row, column;
     for (ptrdiff_t i = cells_first(&st, p->matrix); i < cells_end(&st, p->matrix); i++)
-        if (staged_element(&st.matrices[p->matrix], i, &row, &column) == p->inside)
+        if (staged_element(&st.matrices[p->matrix], i, &row, &column))
             cell_set(&st, (factor){p->matrix, i}, NAN);
     g_autofree double *got = evidence_call(ev, &st);
     for (size_t at = 0; got && at < t->size.m * t->size.n; at++)
@@ -113,20 +90,16 @@ static finding *try_poison(evidence *ev, const trial *t, const poison *p)
 
 finding *find_nan_leak(evidence *ev, const trial *t)
 {
-    static const char zero_both[] = "0 times NaN is NaN: mask or zero both factors.";
     bool has_beta = convention_has(&ev->subject->convention, ROLE_BETA);
     const poison poisons[] = {
-        {MATRIX_C, true, FAULT_READS_OUTPUT,
+        {MATRIX_C, FAULT_READS_OUTPUT,
          has_beta ? "is multiplied by beta even when beta = 0, so a NaN or infinity in C survives"
                   : "is read before it is overwritten, so a NaN or infinity in C survives",
          has_beta ? "When beta is 0, store to C without reading it."
                   : "Store 0 to clear C: 0 times NaN is NaN."},
-        {MATRIX_SCRATCH, true, FAULT_UNINITIALISED,
-         "takes in scratch that was never set, times 0, so a NaN there reaches it", zero_both},
-        {MATRIX_A, false, FAULT_OUT_OF_BOUNDS_READ,
-         "takes in memory outside A, times 0, so a NaN there reaches it", zero_both},
-        {MATRIX_B, false, FAULT_OUT_OF_BOUNDS_READ,
-         "takes in memory outside B, times 0, so a NaN there reaches it", zero_both},
+        {MATRIX_SCRATCH, FAULT_UNINITIALISED,
+         "takes in scratch that was never set, times 0, so a NaN there reaches it",
+         "0 times NaN is NaN: mask or zero both factors."},
     };
     finding *f = NULL;
     for (size_t i = t->beta != 0;

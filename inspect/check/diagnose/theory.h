@@ -26,7 +26,7 @@ void explanation_locate(const evidence *ev, explanation *e);
 
 /* The findings that terms cannot show; null if there is none. A result that depends on more than the inputs:
  */
-finding *find_unsteady(evidence *ev, const trial *t);
+finding *find_unset(evidence *ev, const trial *t);
 /* A value that should not matter, and is multiplied by zero: */
 finding *find_nan_leak(evidence *ev, const trial *t);
 finding *find_lost_bits(evidence *ev, const trial *t);
