@@ -29,8 +29,10 @@ static void add_products(GPtrArray *clauses, const GArray *judged, term_status s
     if (first && status != TERM_MISSING) {
         if (!alike)
             g_string_append(text, status == TERM_REPEATED ? " more than once" : " wrongly scaled");
+        else if (first->term.coefficient == 2 * first->expected)
+            g_string_append(text, " twice");
         else if (status == TERM_REPEATED && first->expected == 1)
-            g_string_append_printf(text, " %g times", first->term.coefficient);
+            g_string_append_printf(text, " added %g times", first->term.coefficient);
         else
             g_string_append_printf(text, " scaled by %g instead of %g", first->term.coefficient,
                                    first->expected);

@@ -75,10 +75,11 @@ static char *integer_words(evidence *ev, const trial *t)
     unsigned limit = 1;
     while (limit < WIDE_LIMIT && is_right_up_to(ev, t, 2 * limit))
         limit *= 2;
-    return limit < 4 ? NULL
-                     : g_strdup_printf("was right for inputs up to %u, but not for larger ones: a value "
-                                       "passes through a type with fewer than 32 bits of precision",
-                                       limit);
+    return limit < 4
+               ? NULL
+               : g_strdup_printf("was right for inputs up to about %u, but not for larger ones: a value "
+                                 "passes through a type with fewer than 32 bits of precision",
+                                 limit);
 }
 
 static char *real_words(evidence *ev, const trial *t, const errors *e)

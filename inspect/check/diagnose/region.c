@@ -23,7 +23,8 @@ static bool lines_fit(const evidence *ev, const void *theory)
             bool whole = (double)counts[line] >= NEARLY_ALL * (double)length;
             if (r->whole_lines ? inside && !whole : !inside && counts[line])
                 return false;
-            if (r->whole_lines && !inside && whole && o->wrong->len < NEARLY_ALL * (double)(lines * length))
+            if (r->whole_lines && !inside && whole &&
+                (double)o->wrong->len < NEARLY_ALL * (double)(lines * length))
                 return false;
             by_chance += inside && !counts[line];
         }

@@ -86,7 +86,7 @@ static bool is_plain_transpose(const observation *o, matrix_id m, walk w)
 static void describe(GString *text, GString *advice, const observation *o, matrix_id m, walk w)
 {
     const convention *c = &o->stage.subject->convention;
-    if (!w.transposed && !w.stride)
+    if (!w.transposed && w.stride == 0)
         return;
     g_string_append_printf(text, "%s%c is ", text->len ? ", and " : "", "ABC"[m]);
     if (w.transposed)
