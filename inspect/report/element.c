@@ -163,6 +163,7 @@ json_t *element_json(const element_terms *e)
     json_t *report = json_pack("{ss? so s[II]}", "verdict", e->complete ? judgement : NULL, "kernel",
                                kernel_json(s), "element", (json_int_t)e->row, (json_int_t)e->column);
     json_object_update_new(report, trial_json(s, &e->stage.trial));
+    json_object_set_new(report, "calls", json_integer((json_int_t)e->calls));
     json_object_update_new(report,
                            json_pack("{so so so}", "terms", products_json(e), "comparison", comparison,
                                      "notes", text_json_extend(json_array(), s->program->notes)));
