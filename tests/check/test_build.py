@@ -18,7 +18,9 @@ BODY = """{
 """
 MM = f"void mm{PARAMETERS} {BODY}"
 FORWARD = f"void outer{PARAMETERS} {{ mm(M, N, K, A, B, C); }}\n"
-MAIN = "void missing(void);\nint main(void) { float x[3] = {0}; missing(); mm(1, 1, 1, x, x + 1, x + 2); return x[2]; }\n"
+MAIN = """void missing(void);
+int main(void) { float x[3] = {0}; missing(); mm(1, 1, 1, x, x + 1, x + 2); return x[2]; }
+"""
 
 CHOICES = {
     "static_beside_main": ("mm.c", f"static {MM}{MAIN}", "mm"),
