@@ -12,7 +12,7 @@ static isa choose_isa(const GPtrArray *units, target_set hints)
         if (!unit_is_source(u))
             return u->object ? target_isa(u->object->target) : assembly_isa(u->text);
     }
-    return hints & targets_of(HOST_ISA) || !hints ? HOST_ISA : HOST_ISA == ISA_X86 ? ISA_A64 : ISA_X86;
+    return hints & targets_of(host_isa()) || !hints ? host_isa() : host_isa() == ISA_X86 ? ISA_A64 : ISA_X86;
 }
 
 /* Branches are chosen for the best that runs here. */
@@ -30,7 +30,7 @@ static bool refuse_target(const GPtrArray *units, target t, GError **error)
 
 static bool preprocess_all(const toolchain *tools, const GPtrArray *units, evidence *active, GError **error)
 {
-    if (target_isa(tools->target) == ISA_X86 && HOST_ISA != ISA_X86)
+    if (target_isa(tools->target) == ISA_X86 && host_isa() != ISA_X86)
         return refuse_target(units, tools->target, error);
     for (guint i = 0; i < units->len; i++) {
         if (unit_is_source(units->pdata[i]) && !unit_preprocess(units->pdata[i], tools, active, error))

@@ -26,7 +26,7 @@ static const char wrapper[] =
 static bool find_target(const request *r, target *out, GError **error)
 {
     if (g_str_equal(r->builtin, "portable")) {
-        *out = r->has_target ? r->target : HOST_ISA == ISA_X86 ? TARGET_X86 : TARGET_NEON;
+        *out = r->has_target ? r->target : host_isa() == ISA_X86 ? TARGET_X86 : TARGET_NEON;
         return true;
     }
     if (!target_parse(r->builtin, out, NULL) || *out == TARGET_X86 || *out == TARGET_SVE)

@@ -122,7 +122,7 @@ static bool add_inputs(command *c, const toolchain *tools, const GPtrArray *unit
         command_add(c, "-lstdc++", "-lm", NULL);
     if (target_isa(tools->target) == ISA_A64 && !is_dynamic)
         command_add(c, "-static", NULL);
-    return !is_dynamic || target_isa(tools->target) == HOST_ISA || add_cross_loader(c, tools, error);
+    return !is_dynamic || target_isa(tools->target) == host_isa() || add_cross_loader(c, tools, error);
 }
 
 char *link_harness(const toolchain *tools, const GPtrArray *units, const candidate *kernel, GError **error)

@@ -116,7 +116,7 @@ command toolchain_linker(const toolchain *tools, bool is_cxx) { return driver(to
 
 command toolchain_objcopy(const toolchain *tools)
 {
-    return target_isa(tools->target) == HOST_ISA
+    return target_isa(tools->target) == host_isa()
                ? command_new("objcopy", "binutils")
                : command_new("aarch64-linux-gnu-objcopy", "binutils-aarch64-linux-gnu");
 }

@@ -5,11 +5,14 @@
 #include "inspect/subject/request.h"
 #include "inspect/subject/workdir.h"
 
+static inline isa host_isa(void)
+{
 #ifdef __aarch64__
-#define HOST_ISA ISA_A64
+    return ISA_A64;
 #else
-#define HOST_ISA ISA_X86
+    return ISA_X86;
 #endif
+}
 
 typedef struct {
     const request *request;
