@@ -85,7 +85,8 @@ static program *make(const request *r, bool to_run, GError **error)
     g_auto(GStrv) flags = NULL;
     g_autoptr(program) p = g_new0(program, 1);
     p->notes = g_ptr_array_new_with_free_func(g_free);
-    if (!split_flags(r->cflags, &flags, error) || !(p->folder = workdir_new(error)))
+    p->folder = workdir_new(error);
+    if (!p->folder || !split_flags(r->cflags, &flags, error))
         return NULL;
     toolchain tools = {
         .request = r, .folder = p->folder, .user_flags = flags, .target = r->target, .to_run = to_run};
