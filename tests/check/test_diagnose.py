@@ -17,28 +17,44 @@ def faults(tmp_path_factory):
     return built
 
 
-CAUSES = [
-    ("tail_dropped", "missing-terms", "2x2x17", "lacks k = 16. In every failing shape the last K % 16 terms are"),
-    ("tail_twice", "repeated-terms", "2x2x5", "the last K % 4 terms are added twice"),
-    ("blocks_overwrite", "missing-terms", "2x2x65", "only the last block of 64 k survives"),
-    ("row_typo", "foreign-terms", "4x2x2", "A[i-1][k] where A[i][k] belongs, in the rows with i % 4 == 3"),
-    ("c_transposed", "foreign-terms", "2x2x2", "C is stored transposed"),
-    ("sum_not_cleared", "foreign-terms", "2x2x2", "C[i][j] also holds the sum of C[i][j-1]"),
-    ("edges_skipped", "unwritten", "5x9x2", "the last M % 4 rows and the last N % 8 columns are never written"),
-    ("tail_adds", "reads-output", "2x5x2", "adds to C in the last N % 4 columns, while it overwrites the rest"),
-    ("alpha_ignored", "foreign-terms", "5x2x2", "alpha is ignored, in the last M % 4 rows"),
-    ("beta_per_block", "missing-terms", "2x2x33", "beta is applied once per block of 32 k"),
-    ("lda_ignored", "foreign-terms", "2x2x2", "A is walked with stride M where lda belongs"),
-    ("packing_short", "uninitialised", "2x2x2", "A[0][0]*scratch[0]"),
-    ("narrows_inputs", "precision", "2x2x2", "inputs are rounded to float"),
-    ("skips_negatives", None, "2x2x2", "belongs"),
-]
+def test_the_shape_shown_is_the_smallest_that_shows_the_pattern(check, faults):
+    finding = check(faults, "--function", "tail_dropped")["findings"][0]
+    assert (finding["kind"], finding["shape"], finding["element"]) == ("missing-terms", "2x2x17", [0, 0])
+    assert (
+        finding["message"]
+        == "C[0][0] lacks k = 16. In every failing shape the last K % 16 terms are missing."
+    )
 
 
-@pytest.mark.parametrize(("function", "kind", "shape", "words"), CAUSES, ids=[cause[0] for cause in CAUSES])
-def test_the_cause_is_named(check, faults, function, kind, shape, words):
-    finding = check(faults, "--function", function)["findings"][0]
-    assert (finding["kind"], finding["shape"]) == (kind, shape)
+SHAPES = [f"--shape={shape}" for shape in ("5x9x17", "7x14x70", "15x23x47", "6x10x127", "3x5x200")]
+CAUSES = {
+    "tail_twice": ("repeated-terms", "the last K % 4 terms are added twice"),
+    "first_term_skipped": ("missing-terms", "the first term is missing"),
+    "blocks_overwrite": ("missing-terms", "only the last block of 64 k survives"),
+    "row_typo": ("foreign-terms", "A[i-1][k] where A[i][k] belongs, in the rows with i % 4 == 3"),
+    "panel_offset_lost": ("foreign-terms", "B[k][j % 8] where B[k][j] belongs"),
+    "b_transposed": ("foreign-terms", "B is read transposed"),
+    "c_transposed": ("foreign-terms", "C is stored transposed"),
+    "sum_not_cleared": ("foreign-terms", "C[i][j] also holds the sum of C[i][j-1]"),
+    "tile_not_cleared": ("foreign-terms", "tile (0,1) also holds tile (0,0)'s terms"),
+    "edges_skipped": ("unwritten", "the last M % 4 rows and the last N % 8 columns are never written"),
+    "tail_adds": ("reads-output", "adds to C in the last N % 4 columns, while it overwrites the rest"),
+    "alpha_ignored": ("foreign-terms", "alpha is ignored, in the last M % 4 rows"),
+    "beta_per_block": ("missing-terms", "beta is applied once per block of 32 k"),
+    "lda_ignored": ("foreign-terms", "A is walked with stride M where lda belongs"),
+    "packing_short": ("uninitialised", "A[0][16]*scratch[16]"),
+    "stack_tile_unset": ("uninitialised", "C[0][0]"),
+    "narrows_inputs": ("precision", "inputs are rounded to float"),
+    "narrows_to_short": ("precision", "fewer than 32 bits"),
+    "skips_negatives": (None, "on inputs that are small whole numbers"),
+}
+
+
+@pytest.mark.parametrize("function", CAUSES)
+def test_the_cause_is_named(check, faults, function):
+    kind, words = CAUSES[function]
+    finding = check(faults, "--function", function, *SHAPES)["findings"][0]
+    assert finding["kind"] == kind
     assert words in finding["message"]
 
 

@@ -125,7 +125,8 @@ static rhythm find_rhythm(const walk *w, const term *terms, size_t count, size_t
         const factor *now = terms[count - 1].factors, *then = terms[count - 1 - period].factors;
         rhythm r = {period, {now[0].index - then[0].index, now[1].index - then[1].index}};
         size_t run = r.moves[0] > 0 ? run_length(terms, count, &r) : 0;
-        if (run > longest) {
+        /* After a lone jump, any period that spans it holds for one anchor longer than the true one. */
+        if (run > (longest ? longest + fresh : 0)) {
             longest = run;
             best = r;
         }
