@@ -139,12 +139,13 @@ const observation *evidence_add(evidence *ev, const trial *base, shape size)
     return trial_resize(ev->subject, &t, size) ? observe(ev, &t) : NULL;
 }
 
-/* 2^n - 1 leaves a different remainder for each likely block, and the even sizes tell "% 2" from "the last".
- */
+/* 2^n - 1 leaves a different remainder for each likely block; the even sizes tell "% 2" from "the last"; and
+ * the round ones tell a tail from a last block. */
 static void vary_sizes(evidence *ev, const trial *base)
 {
-    static const shape changes[] = {{0, 0, 127}, {0, 0, 70}, {0, 0, 1023}, {127, 0, 0}, {70, 0, 0},
-                                    {0, 127, 0}, {0, 70, 0}, {13, 19, 11}, {23, 37, 47}};
+    static const shape changes[] = {{0, 0, 127}, {0, 0, 70},  {0, 0, 1023}, {127, 0, 0},
+                                    {70, 0, 0},  {0, 127, 0}, {0, 70, 0},   {0, 0, 384},
+                                    {192, 0, 0}, {0, 192, 0}, {13, 19, 11}, {23, 37, 47}};
     shape s = base->size;
     for (size_t i = 0; i < G_N_ELEMENTS(changes); i++) {
         shape c = changes[i];

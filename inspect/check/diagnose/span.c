@@ -81,8 +81,8 @@ bool span_search(const evidence *ev, span *s, bool (*accept)(const evidence *, c
     if (offer(&q, (span){.form = SPAN_ALL}))
         return true;
     /* One size cannot show a remainder. */
-    for (span_form form = sizes_vary ? SPAN_TAIL : SPAN_LAST; form < (sizes_vary ? SPAN_LANES : SPAN_BODY);
-         form++)
+    for (span_form form = sizes_vary ? SPAN_TAIL : SPAN_LAST;
+         form < (sizes_vary ? SPAN_LANES : SPAN_BEFORE_LAST_BLOCK); form++)
         if (offer_blocks(&q, form, MAX_BLOCK, false) ||
             (lengths_vary && offer_blocks(&q, form, MAX_VECTORS, true)))
             return true;

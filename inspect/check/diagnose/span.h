@@ -12,9 +12,9 @@ typedef enum {
     SPAN_LAST,
     SPAN_FIRST,
     SPAN_BEYOND_FIRST,
+    SPAN_BEFORE_LAST_BLOCK,
     SPAN_BODY, /* the whole blocks */
     SPAN_LAST_BLOCK,
-    SPAN_BEFORE_LAST_BLOCK,
     SPAN_BLOCK_STARTS, /* but the first */
     SPAN_TAIL_START,
     SPAN_TAIL_REST,
