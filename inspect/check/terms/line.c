@@ -94,7 +94,7 @@ static void resolve(walk *w, factor anchor)
 
 static term moved(term t, const rhythm *r)
 {
-    for (size_t i = 0; i < t.factor_count; i++)
+    for (size_t i = 0; i < MIN(t.factor_count, G_N_ELEMENTS(t.factors)); i++)
         t.factors[i].index += r->moves[i];
     return t;
 }

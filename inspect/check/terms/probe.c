@@ -66,7 +66,9 @@ static bool search_products(search *s, const GArray *opening)
 /* Puts each product's factors in order, and sums the terms that have the same ones. */
 static void merge(GArray *terms)
 {
-    term *all = (term *)(void *)terms->data;
+    if (terms->len == 0)
+        return;
+    term *all = &g_array_index(terms, term, 0);
     for (size_t i = 0; i < terms->len; i++) {
         term swapped = {{all[i].factors[1], all[i].factors[0]}, 2, all[i].coefficient};
         if (all[i].factor_count == 2 && term_order(&swapped, &all[i]) < 0)
