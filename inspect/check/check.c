@@ -10,6 +10,8 @@
 
 /* Several times what a typical kernel needs on a busy machine. */
 enum { SWEEP_SECONDS = 40, STEP_SECONDS = 15, SWEEP_HANGS = 3, STEP_HANGS = 8 };
+/* Each crash costs a new process, so after many only a share of the cases is tried. */
+enum { MANY_CRASHES = 12, THINNING = 5 };
 
 static void count_shape(GHashTable *shapes, shape size)
 {
@@ -21,7 +23,7 @@ static void sweep(survey *sv, verdict *v)
     g_autoptr(GArray) plan = plan_cases(sv->subject);
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    size_t skipped = 0;
+    size_t skipped = 0, crashes = 0;
     survey_allow(sv, SWEEP_SECONDS, SWEEP_HANGS);
     for (guint i = 0; i < plan->len && !sv->error; i++) {
         const planned_case *c = &g_array_index(plan, planned_case, i);
@@ -29,9 +31,13 @@ static void sweep(survey *sv, verdict *v)
             skipped++;
             continue;
         }
-        count_shape(tried, c->trial.size);
-        if (!survey_case(sv, &(experiment){.trial = c->trial}, c->calls, false))
+        if (crashes > MANY_CRASHES && i % THINNING != 0 && !c->is_required)
             continue;
+        count_shape(tried, c->trial.size);
+        symptoms seen = survey_case(sv, &(experiment){.trial = c->trial}, c->calls, crashes > MANY_CRASHES);
+        if (!seen)
+            continue;
+        crashes += (seen & (SYMPTOM_OF(FAULT_CRASH) | SYMPTOM_OF(FAULT_MISALIGNED))) != 0;
         if (g_hash_table_size(failed) == 0) /* the verdict is settled, so the rest is worth less time */
             survey_allow(sv, STEP_SECONDS, SWEEP_HANGS);
         count_shape(failed, c->trial.size);

@@ -140,3 +140,10 @@ def test_winograd_inner_product_is_not_a_loss_of_precision(check, kernel):
 def test_integers_use_their_whole_range(check, kernel):
     source = dense(element="int").replace("A[i * K + k]", "(short)A[i * K + k]")
     assert check(kernel(source), *ROLES)["verdict"] == "wrong"
+
+
+def test_rule_names_the_alignment_that_a_load_needs(check, need, gallery):
+    need("avx2")
+    report = check(gallery / "avx2_aligned_load.c", *ROLES)
+    assert "N % 8 == 0 and the matrices are 32-byte aligned" in report["correct_when"]
+    assert "--multiple-of N=8 --align 32" in report["findings"][0]["advice"]

@@ -10,7 +10,7 @@ enum {
     MOST_CANDIDATES = 400,
     REPEATS = 6,
     MOST_REPEATED_TERMS = 1 << 26,
-    WIDEST_ALIGN = 256
+    WIDEST_ALIGN = 64
 };
 
 #define SYMPTOMS_OF_STRAYING (SYMPTOM_OF(FAULT_OUT_OF_BOUNDS_READ) | SYMPTOM_OF(FAULT_OUT_OF_BOUNDS_WRITE))
@@ -121,7 +121,10 @@ static size_t curing_alignment(survey *sv, const cause *c)
         return 0;
     experiment e = c->smallest;
     e.trial.placement = PLACE_SKEWED;
-    if (!(survey_observe(sv, &e) & c->symptom))
+    /* No alignment of the first line helps while the later ones are out of step. */
+    for (matrix_id id = MATRIX_A; id <= MATRIX_C && c->smallest.trial.placement != PLACE_SKEWED; id++)
+        domain_align_lines(sv->subject, &e.trial, id, WIDEST_ALIGN);
+    if (!convention_allows(&sv->subject->convention, e.trial.size) || !(survey_observe(sv, &e) & c->symptom))
         return 0;
     for (e.align = 2 * sv->subject->convention.align; e.align <= WIDEST_ALIGN; e.align *= 2) {
         if (!(survey_observe(sv, &e) & c->symptom))

@@ -14,7 +14,7 @@ typedef struct {
     symptoms symptom; /* one */
     experiment smallest;
     steadiness steadiness;
-    size_t cured_by_align;    /* the alignment at which `smallest` passes, or 0 */
+    size_t cured_by_align;    /* the alignment that cures it, or 0 */
     unsigned failing_lengths; /* the vector lengths, ORed, if there are some that never fail so; else 0 */
 } cause;
 

@@ -198,16 +198,23 @@ static bool rule_withstands(const prover *p, const GArray *passing)
     return stands;
 }
 
-/* Without this, no aligned case would be on record. */
+/* Failing cases again, with every line aligned: by chance, hardly any would be. */
 static void try_aligned(const prover *p)
 {
     const GArray *cases = p->survey->cases;
-    for (guint i = 0, count = cases->len; i < count && !survey_is_spent(p->survey); i += 2) {
+    size_t tried = 0;
+    for (guint i = cases->len; i-- > 0 && tried < NEIGHBOURS && !survey_is_spent(p->survey);) {
         observation o = g_array_index(cases, observation, i);
+        trial *t = &o.experiment.trial;
         o.experiment.align = p->align;
-        memset(o.experiment.trial.padding, 0, sizeof o.experiment.trial.padding);
-        if (o.seen && shape_terms(o.experiment.trial.size) <= 0x1p16)
+        for (matrix_id id = MATRIX_A; id <= MATRIX_C; id++) {
+            if (i % 4 != 0 || id == MATRIX_C)
+                domain_align_lines(p->subject, t, id, p->align);
+        }
+        if (o.seen && shape_terms(t->size) <= 0x1p16 && convention_allows(&p->subject->convention, t->size)) {
             survey_case(p->survey, &o.experiment, CASE_ALL_CALLS, true);
+            tried++;
+        }
     }
 }
 

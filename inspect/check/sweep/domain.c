@@ -58,6 +58,14 @@ size_t domain_padding_unit(const subject *s)
     return MAX(s->convention.align / element_size(s->convention.type), 1);
 }
 
+void domain_align_lines(const subject *s, trial *t, matrix_id matrix, size_t bytes)
+{
+    int axis = domain_contiguous_axis(s, matrix);
+    size_t unit = bytes / element_size(s->convention.type);
+    t->padding[matrix] = 0;
+    domain_set_size(s, &t->size, axis, (shape_along(t->size, axis) + unit - 1) / unit * unit);
+}
+
 const unsigned *domain_lengths(const subject *s, size_t *count)
 {
     const unsigned *all = runner_lengths(s->runner, count);

@@ -19,6 +19,8 @@ bool domain_has_stride(const subject *s, matrix_id matrix);
 int domain_contiguous_axis(const subject *s, matrix_id matrix);
 /* In elements: padding keeps each line as aligned as the matrix. */
 size_t domain_padding_unit(const subject *s);
+/* Drops the padding, and lengthens the lines of the matrix to a multiple of `bytes`. */
+void domain_align_lines(const subject *s, trial *t, matrix_id matrix, size_t bytes);
 
 /* --vl, or else every length; one 0 for a target with fixed vectors. */
 const unsigned *domain_lengths(const subject *s, size_t *count);

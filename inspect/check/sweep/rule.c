@@ -115,8 +115,7 @@ char *rule_text(const rule *r, const subject *s)
         g_string_append(text, bracketed ? ")" : "");
     }
     if (strstr(text->str, "lanes"))
-        g_string_append_printf(text, ", where a vector has `lanes` %s elements",
-                               element_name(s->convention.type));
+        g_string_append_printf(text, " (lanes: %s elements in a vector)", element_name(s->convention.type));
     return g_string_free(text, FALSE);
 }
 
