@@ -37,7 +37,8 @@ bool remark_on_ties(subject *s, const GArray *readings, rank_goal goal, GError *
         if (is_tie)
             return fail(error, "%s fits %s and %s equally: give one of them as --args", function, chosen,
                         other);
-        if (!outweighed)
+        /* Nobody needs telling that lda was taken for A's stride. */
+        if (!outweighed && rival->doubt - best->doubt < 0.9)
             outweighed = g_steal_pointer(&other);
     }
     if (outweighed && goal == RANK_SCALARS)
