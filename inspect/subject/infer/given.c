@@ -22,12 +22,12 @@ bool given_type(const subject *s, element_type *type)
     return votes[*type] > 0;
 }
 
-static char kind_letter(role r)
+static int kind_letter(role r)
 {
     return role_is_pointer(r) ? 'p' : r == ROLE_ALPHA || r == ROLE_BETA ? 'f' : 'i';
 }
 
-static parameter supposed_parameter(char letter, element_type type)
+static parameter supposed_parameter(int letter, element_type type)
 {
     parameter_kind real = type == ELEMENT_F32   ? PARAMETER_F32
                           : type == ELEMENT_F64 ? PARAMETER_F64

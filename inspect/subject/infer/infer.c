@@ -106,15 +106,14 @@ static bool settle_scalars(subject *s, const attempt *a, const convention *c, GA
     return true;
 }
 
+static bool has_reading(const attempt *a) { return a->readings && a->readings->len; }
+
 static double attempt_merit(const attempt *a)
 {
-    return a->readings && a->readings->len ? reading_merit(best_of(a->readings)) : -INFINITY;
+    return has_reading(a) ? reading_merit(best_of(a->readings)) : -INFINITY;
 }
 
-static bool is_exact(const attempt *a)
-{
-    return attempt_merit(a) > -INFINITY && best_of(a->readings)->is_exact;
-}
+static bool is_exact(const attempt *a) { return has_reading(a) && best_of(a->readings)->is_exact; }
 
 /* Whether a call with the supposed kinds of parameter returns: a wrong guess crashes. */
 static bool is_plausible(subject *s, const signature *sig, const convention *c, bool *out, GError **error)
@@ -195,15 +194,14 @@ static bool search(subject *s, attempt *best, GError **error)
 static bool is_settled(const subject *s, const attempt *a, GError **error)
 {
     const program *p = s->program;
-    bool has_reading = attempt_merit(a) > -INFINITY,
-         is_convincing = has_reading && best_of(a->readings)->fit >= convincing_fit;
+    bool is_convincing = has_reading(a) && best_of(a->readings)->fit >= convincing_fit;
     element_type type;
     if (!s->request->args && !p->has_signature && !is_convincing)
         return fail(error,
                     "%s has no debug information, and none of the common orders of parameters fits: give "
                     "--args, such as M,N,K,A,B,C",
                     p->function);
-    if (!has_reading)
+    if (!has_reading(a))
         return fail(error,
                     s->request->args
                         ? "cannot find the sizes that %s is built for: give --shape MxNxK"
