@@ -176,6 +176,15 @@ static void a_hang_says_where(void **state G_GNUC_UNUSED)
     assert_place("/* spin */");
 }
 
+static void a_lock_held_at_a_fault_is_no_hang(void **state G_GNUC_UNUSED)
+{
+    assert_int_equal(act(STORE_LOCKED, -1), CALL_FAULTED);
+    int64_t calls = word(0);
+    next.seconds = 0.3;
+    assert_int_equal(act(STORE_LOCKED, 1), CALL_RETURNED);
+    assert_int_equal(word(0), calls + 1);
+}
+
 static void exit_and_abort_are_outcomes(void **state G_GNUC_UNUSED)
 {
     assert_int_equal(act(EXIT, 7), CALL_EXITED);
@@ -285,6 +294,7 @@ int main(void)
         TEST(a_fault_in_libc_or_a_thread_has_the_users_line),
         TEST(a_wild_stack_or_pc_is_reported),
         TEST(a_hang_says_where),
+        TEST(a_lock_held_at_a_fault_is_no_hang),
         TEST(exit_and_abort_are_outcomes),
         TEST(junk_follows_its_seed_deep_into_the_stack),
         TEST(breaches_are_named_and_undone),

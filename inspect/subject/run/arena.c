@@ -2,6 +2,7 @@
 #include "inspect/subject/run/arena.h"
 
 #include <errno.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -72,4 +73,26 @@ bool arena_window(arena *a, unsigned slot, size_t bytes, window *out, GError **e
     w->bytes = (MAX(bytes, 1) + page - 1) / page * page;
     *out = *w;
     return true;
+}
+
+uint8_t *arena_save(const arena *a, size_t most)
+{
+    size_t total = 0;
+    for (size_t slot = 0; slot < WINDOW_COUNT; slot++)
+        total += a->windows[slot].bytes;
+    uint8_t *saved = total <= most ? g_malloc(total) : NULL, *next = saved;
+    for (size_t slot = 0; saved && slot < WINDOW_COUNT; slot++) {
+        if (a->windows[slot].data)
+            next = mempcpy(next, a->windows[slot].data, a->windows[slot].bytes);
+    }
+    return saved;
+}
+
+void arena_restore(arena *a, const uint8_t *saved)
+{
+    for (size_t slot = 0; slot < WINDOW_COUNT; slot++) {
+        if (a->windows[slot].data)
+            memcpy(a->windows[slot].data, saved, a->windows[slot].bytes);
+        saved += a->windows[slot].bytes;
+    }
 }

@@ -18,4 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(arena, arena_free)
 /* A slot's data never moves, and keeps its contents. */
 bool arena_window(arena *a, unsigned slot, size_t bytes, window *out, GError **error);
 
+/* A copy of all windows, or null if they hold more than `most` bytes. Restore it before any is resized. */
+uint8_t *arena_save(const arena *a, size_t most);
+void arena_restore(arena *a, const uint8_t *saved);
+
 #endif

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { START_SECONDS = 20, REPORT_SECONDS = 2, LONGEST_LAST_WORDS = 300 };
+enum { START_SECONDS = 20, REPORT_SECONDS = 2, LONGEST_LAST_WORDS = 300, MOST_SAVED_BYTES = 8 << 20 };
 
 typedef struct {
     const program *program;
@@ -15,6 +15,8 @@ typedef struct {
     launcher launcher;
     uint32_t lengths;     /* as in the block; 0 for a kernel that has none */
     harness_child *child; /* null until the next call needs one */
+    bool just_recovered;  /* the child abandoned its last call at a guard */
+    bool shuns_recovery;
     symbols *symbols;
     GHashTable *modules; /* "bias path" of those that the symbols have */
 } cpu_runner;
@@ -33,6 +35,14 @@ static process_result end_child(cpu_runner *r, bool is_ending)
     if (is_ending)
         process_wait(r->child->process, REPORT_SECONDS);
     return child_finish(g_steal_pointer(&r->child));
+}
+
+static void drop_child(cpu_runner *r)
+{
+    if (r->child) {
+        process_result result = end_child(r, false);
+        process_result_clear(&result);
+    }
 }
 
 static bool start(cpu_runner *r, GError **error)
@@ -136,9 +146,8 @@ static bool choose_length(const cpu_runner *r, unsigned *vl, GError **error)
     return true;
 }
 
-static bool cpu_call(void *state, const call *c, outcome *out, GError **error)
+static bool call_once(cpu_runner *r, const call *c, outcome *out, GError **error)
 {
-    cpu_runner *r = state;
     call sent = *c;
     if (!choose_length(r, &sent.vl, error) || (!r->child && !start(r, error)))
         return false;
@@ -153,17 +162,32 @@ static bool cpu_call(void *state, const call *c, outcome *out, GError **error)
         out->abi = abi_check(r->program, &r->memory->block->machine);
     else if (reply == HARNESS_RECOVERED || reply == HARNESS_STOPPED)
         read_stop(r, out);
-    bool is_sound = !is_late && (reply == HARNESS_RETURNED || reply == HARNESS_RECOVERED);
-    return is_sound || retire(r, reply, out, error);
+    r->just_recovered = !is_late && reply == HARNESS_RECOVERED && !r->shuns_recovery;
+    return r->just_recovered || (!is_late && reply == HARNESS_RETURNED) || retire(r, reply, out, error);
+}
+
+/* An abandoned call may have left a lock held or a "busy" flag set. So if the next one hangs or gives up,
+ * it is made again in a new child, and only that counts. */
+static bool cpu_call(void *state, const call *c, outcome *out, GError **error)
+{
+    cpu_runner *r = state;
+    g_autofree uint8_t *saved = r->just_recovered ? arena_save(r->memory, MOST_SAVED_BYTES) : NULL;
+    if (r->just_recovered && !saved)
+        drop_child(r);
+    if (!call_once(r, c, out, error))
+        return false;
+    if (!saved || out->ending == CALL_RETURNED || out->signal == SIGSEGV)
+        return true;
+    r->shuns_recovery = true;
+    outcome_clear(out);
+    arena_restore(r->memory, saved);
+    return call_once(r, c, out, error);
 }
 
 static void cpu_close(void *state)
 {
     cpu_runner *r = state;
-    if (r->child) {
-        process_result result = end_child(r, false);
-        process_result_clear(&result);
-    }
+    drop_child(r);
     launcher_clear(&r->launcher);
     g_clear_pointer(&r->symbols, symbols_free);
     g_hash_table_unref(r->modules);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 static volatile long forever = 1;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 __attribute__((noinline)) static long recurse(long depth)
 {
@@ -64,6 +65,7 @@ void act(long deed, void *window, long at, double f0, float f1, double f2, doubl
     }
     case LOCATE: data[0] = getpid(), data[1] = (long)&deed, data[2] = (long)malloc(1), data[3] = (long)stdout; break;
     case STORE: data[at] = 1; break; /* store */
+    case STORE_LOCKED: data[0]++, pthread_mutex_lock(&lock), data[at] = 1, pthread_mutex_unlock(&lock); break;
     case KNOWN_REGISTERS: fault_with_known_registers(data + at); break;
     case COPY: memcpy(data, last, (size_t)at), forever = 1; break; /* copy */
     case POKE_IN_THREAD: in_thread(poke, data + at); break;

@@ -5,6 +5,7 @@ enum {
     LOCATE,
     STORE,
     KNOWN_REGISTERS,
+    STORE_LOCKED,
     COPY,
     POKE_IN_THREAD,
     OVERFLOW,
