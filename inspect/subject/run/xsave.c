@@ -8,7 +8,7 @@
 #endif
 
 enum { XMM_OFFSET = 160, HEADER_OFFSET = 512, LAYOUT_LEAF = 0xd };
-enum { SSE = 1, YMM_HIGH = 2, OPMASK = 5, ZMM_HIGH = 6, ZMM_UPPER_16 = 7, COMPONENTS };
+enum { SSE = 1, YMM_HIGH = 2, OPMASK = 5, ZMM_HIGH = 6, ZMM_UPPER_16 = 7, COMPONENTS = 8 };
 
 static const struct {
     unsigned component, first, count; /* which registers */
