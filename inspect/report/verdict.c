@@ -57,7 +57,9 @@ static void print_finding(FILE *stream, const subject *s, const finding *f)
     fputs("\n  ", stream);
     text_print(stream, INK_BAD, "%s", headings[f->kind]);
     text_print(stream, INK_PLAIN, ", shown at %s\n", where);
-    print_sentence(stream, "    ", f->message);
+    /* Any other first word may be a name, such as alpha or d8, and keeps its case. */
+    bool has_article = f->message && g_str_has_prefix(f->message, "the ");
+    print_sentence(stream, has_article ? "    T" : "    ", has_article ? f->message + 1 : f->message);
     print_place(stream, f);
     print_sentence(stream, "    ", f->advice);
     if (f->cells && f->trial.size.m * f->trial.size.n > 1)
