@@ -10,7 +10,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION math)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # But for the Arm decoder's library, which the command loads only when it needs it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm19)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS qemu-user)
+# The tools that check builds a kernel with. Those for Arm kernels are large, so they are only suggested.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, g++, gcc, libc6-dev, qemu-user")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "clang-19, g++-aarch64-linux-gnu, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, lld-19")
 # Lets other packages work out their dependency on this one, and runs ldconfig on installation.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")

@@ -69,5 +69,11 @@ def test_stripped_library_serves_a_consumer(root, tmp_path):
     assert run(build_project(project, f"-DCMAKE_PREFIX_PATH={root / 'usr'}") / "multiply") == EXAMPLE_OUTPUT
 
 
+def test_stripped_command_checks_a_kernel_with_the_recommended_compiler(deb, root):
+    assert "gcc" in run("dpkg-deb", "--field", deb, "Recommends")
+    kernel = EXAMPLE.parent / "kernels" / "plain.c"
+    assert ": correct on 1 shape" in run(root / "usr/bin/glassmm", "check", kernel, "--shape", "2x3x4")
+
+
 def test_stripped_command_runs(root):
     assert "portable" in run(root / "usr/bin/glassmm", "info")
