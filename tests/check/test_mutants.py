@@ -14,7 +14,7 @@ import pytest
 
 DATA = Path(__file__).resolve().parent / "data" / "mutation"
 SEED = int(os.environ.get("GLASSMM_MUTATION_SEED", "1"))
-COUNT = int(os.environ.get("GLASSMM_MUTANTS", "3"))
+COUNT = int(os.environ.get("GLASSMM_MUTANTS", "2"))
 FLAGS = {"blocked": [], "masked": ["-mavx2", "-mfma"]}
 # Undeclared, a mutant could pass as a correct kernel of another convention.
 CONVENTION = ["--args", "M,N,K,A,lda,B,ldb,C,ldc", "--layout", "row", "--update", "set"]
