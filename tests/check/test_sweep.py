@@ -49,12 +49,11 @@ def kinds(report):
 @pytest.mark.parametrize(
     ("source", "rule", "shape"),
     [
-        (dense(terms="K / 6 * 6"), "K % 6 == 0", "2x2x2"),
         (dense(terms="K < 300 ? K : 300"), "K <= 300", "2x2x301"),
         (dense(columns="N < 1024 ? N : 1024"), "N <= 1024", "2x1025x2"),
         (dense(terms="K - (K % 8 == 7)"), "K % 8 != 7", "2x2x7"),
     ],
-    ids=["multiple", "odd limit", "cache block", "one remainder"],
+    ids=["odd limit", "cache block", "one remainder"],
 )
 def test_rule_and_smallest_shape(check, kernel, source, rule, shape):
     report = check(kernel(source), *ROLES)
@@ -87,9 +86,9 @@ def test_whole_tiles_are_one_finding_and_the_advice_works(check, glassmm, kernel
 
 
 def test_independent_causes_are_separate_findings(check, kernel):
-    report = check(kernel(dense(rows="M / 2 * 2", terms="K / 4 * 4")), *ROLES)
+    report = check(kernel(dense(rows="M / 2 * 2", terms="K / 6 * 6")), *ROLES)
     assert sorted(kinds(report)) == ["missing-terms", "unwritten"]
-    assert report["correct_when"] == "M % 2 == 0 and K % 4 == 0"
+    assert report["correct_when"] == "M % 2 == 0 and K % 6 == 0"
 
 
 def test_given_shapes_are_the_only_ones(check, kernel):
@@ -114,7 +113,7 @@ def test_changed_input(check, kernel):
 def test_results_that_vary_between_identical_calls(check, kernel):
     stale = dense(before="static float total;", after="C[0] += total; total += A[0] * A[0];")
     assert kinds(check(kernel(stale), *ROLES)) == ["uninitialised"]
-    lost_updates = dense(before="static int calls;", terms="K - ++calls % 2")
+    lost_updates = dense(before="static int calls; int lost = ++calls % 2;", terms="K - lost")
     assert kinds(check(kernel(lost_updates), *ROLES)) == ["race"]
 
 

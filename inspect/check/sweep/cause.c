@@ -66,6 +66,8 @@ static bool explains(survey *sv, const cause *earlier, const experiment *e, symp
     if (symptom == SYMPTOM_OF(FAULT_ABI))
         return earlier->symptom == SYMPTOM_OF(FAULT_CRASH) && some_call_shows(sv, 0, ~0u);
     experiment twin = experiment_like(e, &earlier->smallest);
+    if (twin.trial.alpha == 0) /* it would hide wrong terms, but not the reads behind them */
+        twin.trial.alpha = earlier->smallest.trial.alpha;
     symptoms seen = survey_observe(sv, &twin);
     /* A twin that strays beyond the margins never gets to show its values. */
     return (seen & earlier->symptom) ||

@@ -34,7 +34,7 @@ symptoms survey_recall(const survey *sv, const experiment *e);
 /* What it shows, from the record if it is there. */
 symptoms survey_observe(survey *sv, const experiment *e);
 
-typedef enum { CASE_ONE_CALL = 1, CASE_TWO_CALLS, CASE_ALL_CALLS = 4 } thoroughness;
+typedef enum { CASE_ONE_CALL = 1, CASE_TWO_CALLS = 2, CASE_ALL_CALLS = 4 } thoroughness;
 
 /* Tries the sizes, strides, scalars and length of `e` with several placements and values. */
 symptoms survey_case(survey *sv, const experiment *e, thoroughness calls, bool stop_at_failure);
