@@ -9,17 +9,21 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/personality.h>
+#include <sys/pidfd.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { OUT, ERR, STREAMS };
-enum { PIPE_BYTES = 1 << 16, EXIT_NOT_RUN = 126 };
+enum { PIPE_BYTES = 1 << 16, EXIT_NOT_RUN = 126, ASK_PERSONALITY = -1 };
 
 struct process {
     GPid pid;
     cleanup_ticket ticket;
-    int ended; /* becomes readable, and stays so */
+    int ended;  /* becomes readable, and stays so */
+    int handle; /* the pidfd of a traced child; else -1 */
     int pipes[STREAMS];
     GString *texts[STREAMS];
     GThread *watcher, *collector;
@@ -28,7 +32,14 @@ struct process {
 typedef struct {
     cleanup_ticket ticket;
     GStrv argv, environment;
+    const process_spec *spec;
 } launch;
+
+G_GNUC_NORETURN static void refuse(const char *message)
+{
+    TEMP_FAILURE_RETRY(write(STDERR_FILENO, message, strlen(message)));
+    _exit(EXIT_NOT_RUN);
+}
 
 /* Between fork and exec, so only what is safe in a signal handler. */
 static void set_up_child(gpointer data)
@@ -38,14 +49,15 @@ static void set_up_child(gpointer data)
     if (!cleanup_own_group(program->ticket))
         _exit(EXIT_NOT_RUN);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (program->spec->fixed_addresses)
+        personality((unsigned)personality((unsigned)ASK_PERSONALITY) | ADDR_NO_RANDOMIZE);
+    if (program->spec->traced && ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0)
+        refuse(PROCESS_PTRACE_FORBIDDEN "\n");
 
     /* GLib would hand a file of unknown format to the shell. Other failures it meets again, and reports. */
     execve(program->argv[0], program->argv, program->environment);
-    if (errno == ENOEXEC) {
-        static const char message[] = "not a program that this machine can run\n";
-        TEMP_FAILURE_RETRY(write(STDERR_FILENO, message, sizeof message - 1));
-        _exit(EXIT_NOT_RUN);
-    }
+    if (errno == ENOEXEC)
+        refuse("not a program that this machine can run\n");
 }
 
 /* Leaves the child unreaped, so that its number cannot pass to another process while it is in use. */
@@ -53,7 +65,11 @@ static gpointer watch(gpointer data)
 {
     const process *child = data;
     siginfo_t end;
-    TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)child->pid, &end, WEXITED | WNOWAIT));
+    /* waitid also returns at every stop of a traced child. */
+    if (child->handle >= 0)
+        TEMP_FAILURE_RETRY(poll(&(struct pollfd){child->handle, POLLIN, 0}, 1, -1));
+    else
+        TEMP_FAILURE_RETRY(waitid(P_PID, (id_t)child->pid, &end, WEXITED | WNOWAIT));
     kill(-child->pid, SIGKILL);
     eventfd_write(child->ended, 1);
     return NULL;
@@ -113,7 +129,7 @@ static bool spawn(process *child, const process_spec *spec, GError **error)
     for (int i = 0; i < PROCESS_MOST_DESCRIPTORS; i++)
         targets[i] = PROCESS_FIRST_DESCRIPTOR + i;
 
-    launch program = {child->ticket, argv, environment};
+    launch program = {child->ticket, argv, environment, spec};
     return g_spawn_async_with_pipes_and_fds(
         spec->folder, (const char *const *)argv, (const char *const *)environment,
         G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CLOEXEC_PIPES, set_up_child, &program, -1, -1, -1,
@@ -141,8 +157,15 @@ process *process_start(const process_spec *spec, GError **error)
         fcntl(child->pipes[i], F_SETFL, O_NONBLOCK);
         child->texts[i] = g_string_new(NULL);
     }
+    child->handle = spec->traced ? pidfd_open(child->pid, 0) : -1;
+    int failure = errno;
     child->watcher = g_thread_new("watcher", watch, child);
     child->collector = g_thread_new("collector", collect, child);
+    if (spec->traced && child->handle < 0) {
+        g_set_error(error, GLASSMM_ERROR, 0, "cannot trace %s, which needs Linux 5.3 or later: %s",
+                    spec->argv[0], g_strerror(failure));
+        process_kill(g_steal_pointer(&child));
+    }
     return g_steal_pointer(&child);
 }
 
@@ -181,6 +204,8 @@ process_result process_finish(process *child)
     close(child->pipes[OUT]);
     close(child->pipes[ERR]);
     close(child->ended);
+    if (child->handle >= 0)
+        close(child->handle);
     g_free(child);
     return result;
 }

@@ -8,6 +8,8 @@
 #include <math.h>
 
 #define PROCESS_NO_LIMIT ((double)INFINITY)
+/* What a child that cannot be traced writes to stderr. */
+#define PROCESS_PTRACE_FORBIDDEN "ptrace is forbidden here"
 enum { PROCESS_FIRST_DESCRIPTOR = 3, PROCESS_MOST_DESCRIPTORS = 8, PROCESS_MOST_OUTPUT = 64 << 20 };
 
 /* Only argv is needed. The child reads /dev/null, leads its own process group, and dumps no core. */
@@ -18,6 +20,8 @@ typedef struct {
     const char *folder;          /* where it runs */
     const int *descriptors;      /* become the child's 3, 4, ...; it inherits no others */
     size_t descriptor_count;
+    bool fixed_addresses; /* turns their randomisation off, unless the system forbids that */
+    bool traced;          /* by the calling thread, with ptrace: it stops before its first instruction */
 } process_spec;
 
 typedef struct {

@@ -6,48 +6,49 @@
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/personality.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { ASK_PERSONALITY = -1, GLANCE_MILLISECONDS = 20, MOST_STRETCH = 10 };
+enum { GLANCE_MILLISECONDS = 20, MOST_STRETCH = 10 };
 
-/* The setting belongs to this thread, and a child inherits it. */
-static process *start_unrandomised(const process_spec *spec, GError **error)
-{
-    int own = personality((unsigned)ASK_PERSONALITY);
-    bool changed = own >= 0 && personality((unsigned)own | ADDR_NO_RANDOMIZE) >= 0;
-    process *started = process_start(spec, error);
-    if (changed)
-        personality((unsigned)own);
-    return started;
-}
-
-harness_child *child_start(const program *p, arena *memory, const char *const *prefix, GError **error)
+harness_child *child_start_by(const program *p, arena *memory, child_starter *start, void *context,
+                              GError **error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         g_set_error(error, GLASSMM_ERROR, 0, "cannot start the kernel: %s", g_strerror(errno));
         return NULL;
     }
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (prefix)
-        g_strv_builder_addv(builder, (const char **)prefix);
-    g_strv_builder_add(builder, p->executable);
-    g_auto(GStrv) argv = g_strv_builder_end(builder);
-
     memory->block->gave_up = false;
     const int descriptors[] = {memory->descriptor, ends[1]};
-    process_spec spec = {.argv = (const char *const *)argv,
+    process_spec spec = {.argv = (const char *const[]){p->executable, NULL},
                          .descriptors = descriptors,
-                         .descriptor_count = G_N_ELEMENTS(descriptors)};
-    process *started = start_unrandomised(&spec, error);
+                         .descriptor_count = G_N_ELEMENTS(descriptors),
+                         .fixed_addresses = true};
+    process *started = start(&spec, context, error);
     close(ends[1]);
     if (!started) {
         close(ends[0]);
         return NULL;
     }
     return g_memdup2(&(harness_child){p, memory, started, ends[0]}, sizeof(harness_child));
+}
+
+static process *start_after_prefix(const process_spec *spec, void *prefix, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (prefix)
+        g_strv_builder_addv(builder, prefix);
+    g_strv_builder_add(builder, spec->argv[0]);
+    g_auto(GStrv) argv = g_strv_builder_end(builder);
+    process_spec whole = *spec;
+    whole.argv = (const char *const *)argv;
+    return process_start(&whole, error);
+}
+
+harness_child *child_start(const program *p, arena *memory, const char *const *prefix, GError **error)
+{
+    return child_start_by(p, memory, start_after_prefix, (void *)prefix, error);
 }
 
 void child_send(harness_child *child, const call *c)

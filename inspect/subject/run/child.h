@@ -18,6 +18,10 @@ enum { CHILD_GONE = 0, CHILD_SILENT = -1 };
 /* `prefix` goes before the program in argv, and may be null. Children of one program get the same addresses,
  * unless the system forbids turning their randomisation off. The first reply is HARNESS_READY. */
 harness_child *child_start(const program *p, arena *memory, const char *const *prefix, GError **error);
+/* Likewise, for a caller that starts the process in its own way. */
+typedef process *child_starter(const process_spec *spec, void *context, GError **error);
+harness_child *child_start_by(const program *p, arena *memory, child_starter *start, void *context,
+                              GError **error);
 /* Begins a call, at the vector length that it names: 0 leaves the length alone. */
 void child_send(harness_child *child, const call *c);
 /* Time that the child spends waiting for a CPU is not held against it. */

@@ -1,0 +1,35 @@
+/* Steps one or more tracees together, and merges their steps into events. */
+#ifndef INSPECT_RECORD_LOCKSTEP_H
+#define INSPECT_RECORD_LOCKSTEP_H
+
+#include "inspect/event/event.h"
+#include "inspect/record/tracee.h"
+
+/* Begins a larger struct, whose maker sets source.isa, .runs, .fingerprints, .scene and .free. */
+typedef struct lockstep lockstep;
+struct lockstep {
+    event_source source;
+    tracee *runs[MAX_RUNS]; /* owned; each stands at the function's entry */
+    symbols *symbols;       /* not owned */
+    uint64_t max_steps;     /* 0 for no limit */
+    /* Words for a fault, exit or hang of run 0. May be null or give null, for plainer ones. */
+    char *(*describe_fault)(lockstep *self);
+
+    /* Its own: */
+    stream_state state;
+    uint64_t steps;
+    GHashTable *places;
+    GArray *values;
+    source_place last_place;
+    const instruction *last_instruction;
+};
+
+/* Of a zeroed struct, before anything else. Sets source.next and source.notes. */
+void lockstep_init(lockstep *l);
+void lockstep_clear(lockstep *l);
+
+/* The skip of record_options, to the element of the scene's C. If it is never written, the stream is empty.
+ */
+bool lockstep_skip(lockstep *l, size_t row, size_t column, GError **error);
+
+#endif
