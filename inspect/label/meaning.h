@@ -27,11 +27,15 @@ typedef struct {
 meaning_kind meaning_kind_of(const meaning *m);
 factor meaning_cell(const meaning *m);
 uint64_t meaning_address(const meaning *m);
-/* A GArray of meaning_term in the order of k, with equal terms merged. A cell is one term. */
+/* What a piece is a piece of. */
+const meaning *meaning_whole(const meaning *m);
+/* A GArray of meaning_term in the order of k, with equal terms merged. A cell is one term; null, an address,
+ * a scalar, a piece and the unknown have none. */
 GArray *meaning_terms(const meaning *m);
 
-/* Whether it holds only terms of one element of C, and if so which, and the least and greatest k. Constant
- * time. */
+/* Whether it holds only terms of one element of C, and if so which, and the least and greatest k. They may be
+ * scaled or repeated, and have that element's old value beside them; `terms` counts the products, repeats
+ * too. Constant time. */
 typedef struct {
     size_t row, column, first_k, last_k, terms;
 } own_sum;
@@ -39,7 +43,12 @@ bool meaning_is_own_sum(const meaning *m, own_sum *out);
 
 /* Appends the label: "A[3][5]", "C[0][2]{k=0..15}", "?". */
 void meaning_print(GString *to, const scene *where, const meaning *m);
-/* Appends a row of lanes with its runs folded: "B[8..15][0]", "C[0][32..33]{k=0..1}, 14 x null". */
+/* The same, but a long mixture ends in "+ 12 more", and a long list of k loses its middle. */
+void meaning_print_brief(GString *to, const meaning *m);
+/* Appends a row of lanes, brief and with its runs folded: "B[8..15][0]", "C[0][32..33]{k=0..1}, null x14". */
 void meaning_print_lanes(GString *to, const scene *where, const meaning *const *lanes, size_t count);
+/* Appends cells, given row by row, as one label if they fold into one: "C[0..15][32..33]{k=0..1}". */
+bool meaning_print_block(GString *to, const scene *where, const meaning *const *cells, size_t rows,
+                         size_t columns);
 
 #endif

@@ -26,6 +26,12 @@ typedef struct {
 
 typedef enum { MATRIX_A, MATRIX_B, MATRIX_C, MATRIX_SCRATCH, MATRIX_COUNT } matrix_id;
 
+static inline const char *matrix_name(matrix_id id)
+{
+    static const char *const names[MATRIX_COUNT] = {"A", "B", "C", "scratch"};
+    return names[id];
+}
+
 /* Element [i][j] is data[i * step.row + j * step.column]. Indexes -before to extent + after - 1 are mapped.
  * Scratch is one row, shared out among the parameters that take it, and empty if there are none. */
 typedef struct {
@@ -49,7 +55,7 @@ bool lies_by_columns(const convention *c, matrix_id id);
 /* No padding, alpha 1, the beta that the update rule implies (0 for BLAS), roomy, --vl or else 512. */
 trial trial_plain(const subject *s, shape size);
 
-/* Refuses a matrix or scratch of more than STAGE_MAX_BYTES. *//* The value of lda, ldb or ldc. */
+/* Refuses a matrix or scratch of more than STAGE_MAX_BYTES. */ /* The value of lda, ldb or ldc. */
 size_t trial_stride(const convention *c, const trial *t, matrix_id id);
 
 bool stage_lay(stage *st, subject *s, const trial *t, GError **error);

@@ -8,7 +8,6 @@ enum { NULL_REACH = 65536 };
 
 static const char *const verbs[] = {
     [ACCESS_UNKNOWN] = "touches", [ACCESS_READ] = "reads", [ACCESS_WRITE] = "writes"};
-static const char *const matrix_names[MATRIX_COUNT] = {"A", "B", "C", "scratch"};
 
 /* A matrix as it is stored: `lines` rows or columns, `stride` elements apart. */
 typedef struct {
@@ -52,9 +51,9 @@ static void append_elements(GString *text, const storage *s, int64_t line, int64
     if (s->id == MATRIX_SCRATCH)
         g_string_append_printf(text, "scratch[%s]", range);
     else if (s->by_rows)
-        g_string_append_printf(text, "%s[%" PRId64 "][%s]", matrix_names[s->id], line, range);
+        g_string_append_printf(text, "%s[%" PRId64 "][%s]", matrix_name(s->id), line, range);
     else
-        g_string_append_printf(text, "%s[%s][%" PRId64 "]", matrix_names[s->id], range, line);
+        g_string_append_printf(text, "%s[%s][%" PRId64 "]", matrix_name(s->id), range, line);
 }
 
 /* An address just outside is as much the overrun of the outermost line as part of a line that is not there.
@@ -74,8 +73,7 @@ static void append_outside(GString *text, const storage *s, int64_t first, int64
     }
     if (!straddles)
         append_elements(text, s, line, first, end);
-    g_string_append_printf(text, " (%s is %zux%zu)", matrix_names[s->id], s->matrix->rows,
-                           s->matrix->columns);
+    g_string_append_printf(text, " (%s is %zux%zu)", matrix_name(s->id), s->matrix->rows, s->matrix->columns);
 }
 
 static char *overrun_advice(const storage *s, const memory_access *a)
@@ -102,7 +100,7 @@ static void describe_overrun(const storage *s, const memory_access *a, finding *
     else
         g_string_append_printf(text, " %" PRId64 " byte%s", end - first, end - first == 1 ? "" : "s");
     g_string_append_printf(text, " %s of %s, as ", is_before ? "before the start" : "past the end",
-                           matrix_names[s->id]);
+                           matrix_name(s->id));
     append_outside(text, s, first, end);
 
     f->message = g_string_free(text, FALSE);
@@ -126,7 +124,7 @@ static char *alignment_advice(const storage *s, unsigned alignment)
         return g_strdup_printf("%s %s is aligned here, but its %s are %" PRId64
                                " bytes apart. If callers promise "
                                "alignment and suitable sizes, say so with --align %u and --multiple-of.",
-                               remedy, matrix_names[s->id], s->by_rows ? "rows" : "columns",
+                               remedy, matrix_name(s->id), s->by_rows ? "rows" : "columns",
                                s->stride * s->element_bytes, alignment);
     return g_strdup(remedy);
 }
@@ -196,7 +194,7 @@ static void describe_page_fault(const fault_site *site, finding *f)
     } else if (s.first < 0 || s.end > s.bytes) {
         describe_overrun(&s, &a, f);
     } else {
-        f->message = g_strdup_printf("is refused access to %s itself", matrix_names[s.id]);
+        f->message = g_strdup_printf("is refused access to %s itself", matrix_name(s.id));
         f->advice = g_strdup("Look for a call that unmaps or protects memory that belongs to the caller.");
     }
 }

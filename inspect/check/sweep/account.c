@@ -7,8 +7,6 @@
 
 enum { MOST_TO_DIAGNOSE = 12, MOST_DIAGNOSED_TERMS = 1 << 17 };
 
-static const char *const matrix_names[MATRIX_COUNT] = {"A", "B", "C", "scratch"};
-
 static finding *finding_of(fault_kind kind, const experiment *e, char *message, const char *advice)
 {
     finding *f = g_new0(finding, 1);
@@ -35,7 +33,7 @@ static char *describe_strays(const judgement *j)
 {
     const changed_cells *strays = &j->strays;
     const staged_matrix *m = &j->stage.matrices[strays->matrix];
-    const char *name = matrix_names[strays->matrix], *plural = strays->count == 1 ? "" : "s";
+    const char *name = matrix_name(strays->matrix), *plural = strays->count == 1 ? "" : "s";
     if (strays->first < 0)
         return g_strdup_printf("%zu element%s outside %s changed, from %td before its start", strays->count,
                                plural, name, -strays->first);
@@ -74,7 +72,7 @@ static finding *account_for_input(const judgement *j)
 {
     size_t row = 0, column = 0, count = j->inputs.count;
     staged_element(&j->stage.matrices[j->inputs.matrix], j->inputs.first, &row, &column);
-    const char *name = matrix_names[j->inputs.matrix];
+    const char *name = matrix_name(j->inputs.matrix);
     char *message =
         count == 1
             ? g_strdup_printf("%s is an input, but the call changed %s[%zu][%zu]", name, name, row, column)

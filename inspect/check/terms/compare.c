@@ -5,13 +5,12 @@
 
 char *factor_label(const stage *st, factor f)
 {
-    static const char *const names[] = {"A", "B", "C", "scratch"};
     size_t row, column;
     if (!staged_element(&st->matrices[f.matrix], f.index, &row, &column))
-        return g_strdup_printf("pad(%s)", names[f.matrix]);
+        return g_strdup_printf("pad(%s)", matrix_name(f.matrix));
     if (f.matrix == MATRIX_SCRATCH)
         return g_strdup_printf("scratch[%td]", f.index);
-    return g_strdup_printf("%s[%zu][%zu]", f.matrix == MATRIX_C ? "C0" : names[f.matrix], row, column);
+    return g_strdup_printf("%s[%zu][%zu]", f.matrix == MATRIX_C ? "C0" : matrix_name(f.matrix), row, column);
 }
 
 char *term_label(const stage *st, const term *t)
