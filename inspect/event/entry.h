@@ -13,7 +13,8 @@ typedef struct {
 } entry_function;
 
 /* Finds --function in the ELF file, which may be null. Roles come from --args, or else from the parameters'
- * names where those leave one reading; otherwise it asks for --args. The type is f32 unless something tells. */
+ * names where those leave one reading; otherwise it asks for --args. The type is f32 unless something tells.
+ */
 bool entry_describe(const request *r, const char *elf_path, entry_function *out, GError **error);
 
 /* The machine before the function's first instruction. */

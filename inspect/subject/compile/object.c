@@ -117,12 +117,20 @@ static void read_sections(object *o, Elf *elf, unsigned type,
     }
 }
 
-static bool read_file(object *o, debug_file *file, GError **error)
+static bool read_file(object *o, debug_file *file, bool is_program, GError **error)
 {
     GElf_Ehdr header;
     if (!gelf_getehdr(file->elf, &header) || header.e_ident[EI_CLASS] != ELFCLASS64 ||
         (header.e_machine != EM_X86_64 && header.e_machine != EM_AARCH64))
         return fail(error, "%s is for neither x86-64 nor AArch64: build it for one of them", o->path);
+    if (is_program) {
+        o->is_shared = true;
+        read_sections(o, file->elf, SHT_SYMTAB, read_symbols);
+        if (!o->functions->len)
+            read_sections(o, file->elf, SHT_DYNSYM, read_symbols);
+        signatures_read(o, file);
+        return true;
+    }
     if (header.e_type != ET_REL && header.e_type != ET_DYN)
         return fail(error, "%s is a linked program: give its source, or build it with -c or -shared",
                     o->path);
@@ -137,7 +145,7 @@ static bool read_file(object *o, debug_file *file, GError **error)
     return true;
 }
 
-object *object_read(const char *path, GError **error)
+static object *read_path(const char *path, bool is_program, GError **error)
 {
     g_autoptr(debug_file) file = debug_file_open(path, error);
     if (!file)
@@ -147,8 +155,12 @@ object *object_read(const char *path, GError **error)
     o->functions = g_array_new(FALSE, FALSE, sizeof(function));
     o->mentions = g_array_new(FALSE, FALSE, sizeof(mention));
     o->undefined = g_ptr_array_new();
-    return read_file(o, file, error) ? g_steal_pointer(&o) : NULL;
+    return read_file(o, file, is_program, error) ? g_steal_pointer(&o) : NULL;
 }
+
+object *object_read(const char *path, GError **error) { return read_path(path, false, error); }
+
+object *object_read_linked(const char *path, GError **error) { return read_path(path, true, error); }
 
 void object_free(object *o)
 {

@@ -36,6 +36,8 @@ typedef struct {
 } object;
 
 object *object_read(const char *path, GError **error);
+/* Only the functions of a linked program. Their offsets are addresses, as in a shared library. */
+object *object_read_linked(const char *path, GError **error);
 void object_free(object *o);
 
 #endif
