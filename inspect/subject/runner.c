@@ -39,6 +39,8 @@ void runner_close(runner *r)
     g_free(r);
 }
 
+arena *runner_arena(runner *r) { return r->memory; }
+
 bool runner_window(runner *r, unsigned slot, size_t bytes, window *out, GError **error)
 {
     return arena_window(r->memory, slot, bytes, out, error);

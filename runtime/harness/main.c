@@ -86,6 +86,7 @@ int main(void)
     discard_output();
     BLOCK->sve_lengths = lengths_on_offer(PR_SVE_GET_VL, PR_SVE_SET_VL);
     BLOCK->sme_lengths = lengths_on_offer(PR_SME_GET_VL, PR_SME_SET_VL);
+    BLOCK->kernel = glassmm_kernel;
     BLOCK->module_count = 0;
     dl_iterate_phdr(list_module, NULL);
 

@@ -119,6 +119,7 @@ typedef struct {
     harness_stop stop;
 
     /* Set at start-up: */
+    uint64_t kernel;                   /* its address */
     uint32_t gave_up;                  /* the harness itself failed, and says why on stderr */
     uint32_t sve_lengths, sme_lengths; /* the sum of the lengths on offer, in bytes: each is a power of two */
     uint32_t module_count;

@@ -15,6 +15,9 @@ arena *arena_new(GError **error);
 void arena_free(arena *a);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(arena, arena_free)
 
+/* The one in which a runner's windows lie. */
+arena *runner_arena(runner *r);
+
 /* A slot's data never moves, and keeps its contents. */
 bool arena_window(arena *a, unsigned slot, size_t bytes, window *out, GError **error);
 

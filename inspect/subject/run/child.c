@@ -101,7 +101,12 @@ int child_await(harness_child *child, double seconds)
 process_result child_finish(harness_child *child)
 {
     process_result result = process_finish(child->process);
+    child_free(child);
+    return result;
+}
+
+void child_free(harness_child *child)
+{
     close(child->socket);
     g_free(child);
-    return result;
 }

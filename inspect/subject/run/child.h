@@ -28,5 +28,7 @@ void child_send(harness_child *child, const call *c);
 int child_await(harness_child *child, double seconds);
 /* Kills it unless it has ended, and frees it. */
 process_result child_finish(harness_child *child);
+/* For a caller that has ended the process itself. */
+void child_free(harness_child *child);
 
 #endif

@@ -1,0 +1,24 @@
+/* Chooses the tracer, and asks the program to keep to one thread and to bind its symbols at once. */
+#include "inspect/record/tracee.h"
+
+/* Lazy binding would save and restore every register, by instructions whose effects are not decoded. */
+static const char *const usual_settings[] = {
+    "LD_BIND_NOW=1",          "OMP_NUM_THREADS=1", "OMP_THREAD_LIMIT=1", "GLASSMM_NUM_THREADS=1",
+    "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "BLIS_NUM_THREADS=1", NULL};
+
+tracee *tracee_start(const tracee_spec *spec, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)usual_settings);
+    if (spec->process.settings)
+        g_strv_builder_addv(builder, (const char **)spec->process.settings);
+    g_auto(GStrv) settings = g_strv_builder_end(builder);
+
+    tracee_spec whole = *spec;
+    whole.process.settings = (const char *const *)settings;
+    whole.process.fixed_addresses = true;
+    if (target_isa(spec->target) == ISA_X86)
+        return x86_tracee_start(&whole, error);
+    g_set_error(error, GLASSMM_ERROR, 0, "Arm kernels cannot be traced");
+    return NULL;
+}
