@@ -15,6 +15,7 @@ typedef struct {
     unsigned vector_bytes;    /* the length in force: the streaming one in streaming mode */
     unsigned streaming_bytes; /* ZA is this many rows of this many bytes; 0 without SME */
     bool streaming, za_on;
+    unsigned zeroed_block_bytes; /* by `dc zva`; 0 for the usual 64 */
 
     uint64_t pc, flags, thread_pointer;
     uint64_t general[32];                   /* in encoding order: rax, rcx, rdx...; x0 to x30, sp */

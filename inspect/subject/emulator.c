@@ -150,25 +150,35 @@ static char *cpu_option(arm_target target, unsigned vl)
     }
 }
 
-bool launcher_init(launcher *self, arm_target target, unsigned vl, GError **error)
+static bool emulate(launcher *self, arm_target target, unsigned vl, bool traces, GError **error)
 {
     if (target == ARM_NEON && vl > SHORTEST_VL)
         return fail(error, "NEON's vectors have 128 bits, not %u: leave out --vl", vl);
-    if (arm_runs_natively(target, vl)) {
-        *self = (launcher){.vl = native_vl(target), .prefix = g_new0(char *, 1)};
-        return true;
-    }
     const emulator *qemu = emulator_find(error);
     if (!qemu)
         return false;
-    if (target > qemu->best_target)
+    if ((traces ? ARM_SME2 : target) > qemu->best_target)
         return fail(error, "%s is QEMU %s, which is too old for %s: " EMULATOR_SME2_REMEDY, qemu->path,
-                    qemu->version, targets[target].name);
+                    qemu->version, traces ? "tracing" : targets[target].name);
     if (!vl)
         vl = target == ARM_NEON ? SHORTEST_VL : USUAL_VL;
     g_autofree char *cpu = cpu_option(target, vl);
-    *self = (launcher){qemu, vl, g_strdupv((char *[]){qemu->path, "-cpu", cpu, NULL})};
+    g_autofree char *narrowed = traces && target >= ARM_SME ? g_strdup_printf("%s,sme%u=on", cpu, vl) : NULL;
+    *self = (launcher){qemu, vl, g_strdupv((char *[]){qemu->path, "-cpu", narrowed ? narrowed : cpu, NULL})};
     return true;
+}
+
+bool launcher_init(launcher *self, arm_target target, unsigned vl, GError **error)
+{
+    if (!arm_runs_natively(target, vl))
+        return emulate(self, target, vl, false, error);
+    *self = (launcher){.vl = native_vl(target), .prefix = g_new0(char *, 1)};
+    return true;
+}
+
+bool launcher_init_for_tracing(launcher *self, arm_target target, unsigned vl, GError **error)
+{
+    return emulate(self, target, vl, true, error);
 }
 
 /* In 7.2.22 an 8-bit UMOPA leaves odd rows of the tile unwritten and gets odd columns wrong. 10.2 is right.

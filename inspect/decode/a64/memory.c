@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* DCZID_EL0 gives the size. It is this on Arm's own cores, and glibc uses `dc zva` at no other. */
-enum { ZEROED_BLOCK_BYTES = 64 };
+enum { USUAL_BLOCK_BYTES = 64 };
 
 void a64_add_address_registers(const a64_step *step, unsigned position)
 {
@@ -113,7 +113,9 @@ void a64_add_memory(const a64_step *step)
 void a64_add_zeroed_block(const a64_step *step)
 {
     uint64_t inside = a64_general_value(step->before, step->meaning->statement.operands[1].members);
+    unsigned bytes = step->before->zeroed_block_bytes ? step->before->zeroed_block_bytes : USUAL_BLOCK_BYTES;
+    unsigned each = MAX(bytes / MAX_LANES, 1U);
     a64_add(step, (operand){g_intern_static_string("memory"), BANK_MEMORY, USE_WRITTEN, .position = 1,
-                            .lanes = ZEROED_BLOCK_BYTES, .lane_bytes = 1,
-                            .start = inside - inside % ZEROED_BLOCK_BYTES, .stride = 1});
+                            .lanes = bytes / each, .lane_bytes = each, .start = inside - inside % bytes,
+                            .stride = each});
 }
