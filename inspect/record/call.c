@@ -116,6 +116,7 @@ static bool enter_kernel(recording *r, unsigned run, const stage *st, GError **e
     const program *p = r->subject->program;
     harness_run *h = &r->runs[run];
     tracee_order order = {{.target = p->target,
+                           .vl = st->call.vl,
                            .seconds = MAX(START_SECONDS, TRACED_SLOWDOWN * st->call.seconds),
                            .shared = h->shared,
                            .shared_count = WINDOW_COUNT},

@@ -19,6 +19,5 @@ tracee *tracee_start(const tracee_spec *spec, GError **error)
     whole.process.fixed_addresses = true;
     if (target_isa(spec->target) == ISA_X86)
         return x86_tracee_start(&whole, error);
-    g_set_error(error, GLASSMM_ERROR, 0, "Arm kernels cannot be traced");
-    return NULL;
+    return arm_tracee_start(&whole, error);
 }
