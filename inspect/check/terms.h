@@ -36,6 +36,10 @@ char *factor_label(const stage *st, factor f);
 /* "A[3][0]*B[0][5]", without the coefficient. */
 char *term_label(const stage *st, const term *t);
 
+/* For a hash table of terms, which tells them by their factors alone. */
+guint term_hash(const void *key);
+gboolean term_equal(const void *a, const void *b);
+
 typedef enum { TERM_ARRIVED, TERM_MISSING, TERM_REPEATED, TERM_SCALED, TERM_FOREIGN } term_status;
 
 typedef struct {

@@ -35,6 +35,14 @@ int term_order(const void *a, const void *b)
     return 0;
 }
 
+guint term_hash(const void *key)
+{
+    const term *t = key;
+    return (guint)(t->factors[0].index * 8191 + (t->factor_count == 2 ? t->factors[1].index : 0));
+}
+
+gboolean term_equal(const void *a, const void *b) { return term_order(a, b) == 0; }
+
 /* They come out in term_order. */
 GArray *terms_expected(const element_terms *e)
 {
