@@ -93,6 +93,7 @@ static bool start_runs(linked_run *self, GError **error)
                                     NULL};
     tracee_spec spec = {.process = {.argv = (const char *const *)argv, .settings = settings},
                         .vl = r->vl,
+                        .vl_is_sve_too = !r->has_target,
                         .seconds = r->seconds > 0 ? r->seconds : DEFAULT_SECONDS};
     if (!choose_target(r, &spec.target, error))
         return false;

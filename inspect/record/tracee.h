@@ -19,8 +19,9 @@ typedef struct {
      * descriptors after these, and turns address randomisation off. */
     process_spec process;
     target target;
-    unsigned vl;                /* in bits, at start-up; 0 for the default. The program may change it. */
-    double seconds;             /* the most that run_to, skip or one system call may take */
+    unsigned vl;        /* in bits, at start-up; 0 for the default. The program may change only SVE's. */
+    bool vl_is_sve_too; /* for an SME target, whose length outside streaming mode is otherwise 512 */
+    double seconds;     /* the most that run_to, skip or one system call may take */
     const shared_range *shared; /* a hint; outlives the tracee */
     size_t shared_count;
 } tracee_spec;

@@ -150,35 +150,49 @@ static char *cpu_option(arm_target target, unsigned vl)
     }
 }
 
-static bool emulate(launcher *self, arm_target target, unsigned vl, bool traces, GError **error)
+static bool emulate(launcher *self, arm_target target, unsigned vl, GError **error)
 {
     if (target == ARM_NEON && vl > SHORTEST_VL)
         return fail(error, "NEON's vectors have 128 bits, not %u: leave out --vl", vl);
     const emulator *qemu = emulator_find(error);
     if (!qemu)
         return false;
-    if ((traces ? ARM_SME2 : target) > qemu->best_target)
+    if (target > qemu->best_target)
         return fail(error, "%s is QEMU %s, which is too old for %s: " EMULATOR_SME2_REMEDY, qemu->path,
-                    qemu->version, traces ? "tracing" : targets[target].name);
+                    qemu->version, targets[target].name);
     if (!vl)
         vl = target == ARM_NEON ? SHORTEST_VL : USUAL_VL;
     g_autofree char *cpu = cpu_option(target, vl);
-    g_autofree char *narrowed = traces && target >= ARM_SME ? g_strdup_printf("%s,sme%u=on", cpu, vl) : NULL;
-    *self = (launcher){qemu, vl, g_strdupv((char *[]){qemu->path, "-cpu", narrowed ? narrowed : cpu, NULL})};
+    *self = (launcher){qemu, vl, g_strdupv((char *[]){qemu->path, "-cpu", cpu, NULL})};
     return true;
 }
 
 bool launcher_init(launcher *self, arm_target target, unsigned vl, GError **error)
 {
     if (!arm_runs_natively(target, vl))
-        return emulate(self, target, vl, false, error);
+        return emulate(self, target, vl, error);
     *self = (launcher){.vl = native_vl(target), .prefix = g_new0(char *, 1)};
     return true;
 }
 
-bool launcher_init_for_tracing(launcher *self, arm_target target, unsigned vl, GError **error)
+bool launcher_init_for_tracing(launcher *self, arm_target target, unsigned vl, bool is_sve_too,
+                               GError **error)
 {
-    return emulate(self, target, vl, true, error);
+    const emulator *qemu = emulator_find(error);
+    if (qemu && qemu->best_target < ARM_SME2)
+        return fail(error, "%s is QEMU %s, which is too old for tracing: " EMULATOR_SME2_REMEDY, qemu->path,
+                    qemu->version);
+    if (!qemu || !emulate(self, target, vl, error))
+        return false;
+    char **cpu = &self->prefix[g_strv_length(self->prefix) - 1];
+    GString *narrowed = g_string_new(*cpu);
+    if (target != ARM_NEON)
+        g_string_append_printf(narrowed, ",sme%u=on", self->vl);
+    if (target >= ARM_SME && is_sve_too)
+        g_string_append_printf(narrowed, ",sve-default-vector-length=%u", self->vl / 8);
+    g_free(*cpu);
+    *cpu = g_string_free(narrowed, false);
+    return true;
 }
 
 /* In 7.2.22 an 8-bit UMOPA leaves odd rows of the tile unwritten and gets odd columns wrong. 10.2 is right.

@@ -34,8 +34,9 @@ const emulator *emulator_find(GError **error);
 /* A vl of 0 stands for the CPU's own length, or 512 bits under QEMU. */
 bool launcher_init(launcher *self, arm_target target, unsigned vl, GError **error);
 /* Always under QEMU, and one whose plugins can read ZA. Its CPU has no other streaming length: ZA can only be
- * read whole, at the longest. */
-bool launcher_init_for_tracing(launcher *self, arm_target target, unsigned vl, GError **error);
+ * read whole, at the longest. `is_sve_too` gives an SME target that length outside streaming mode as well. */
+bool launcher_init_for_tracing(launcher *self, arm_target target, unsigned vl, bool is_sve_too,
+                               GError **error);
 /* Refuses an emulator that cannot be trusted with SME's integer outer products. */
 bool launcher_check_integer_sme(const launcher *self, GError **error);
 /* The prefix, then the arguments, which end in null. The caller frees it. */

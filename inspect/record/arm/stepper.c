@@ -86,7 +86,7 @@ static int make_block(stepper *s)
 static GStrv command_line(const tracee_spec *spec, GError **error)
 {
     g_auto(launcher) qemu = {0};
-    if (!launcher_init_for_tracing(&qemu, target_as_arm(spec->target), spec->vl, error))
+    if (!launcher_init_for_tracing(&qemu, target_as_arm(spec->target), spec->vl, spec->vl_is_sve_too, error))
         return NULL;
     g_autofree char *path = resources_find("qemu-stepper.so", error);
     if (!path)
