@@ -5,22 +5,6 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #define WEAK __attribute__((weak))
 
-WEAK bool trace_filter_parse_lines(trace_filter *filter, char *text, GError **error)
-{
-    return fail(error, "filters are not written yet");
-}
-
-WEAK bool trace_filter_parse_steps(trace_filter *filter, const char *text, GError **error)
-{
-    return fail(error, "filters are not written yet");
-}
-
-WEAK stream_state trace_write(FILE *stream, event_source *source, const trace_options *options, GError **error)
-{
-    (void)fail(error, "text and jsonl are not written yet");
-    return STREAM_FAILED;
-}
-
 WEAK bool tarmac_is_trace(const char *path) { return g_str_has_suffix(path, ".tarmac"); }
 
 WEAK event_source *tarmac_open(const char *path, const tarmac_options *options, GError **error)

@@ -1,0 +1,187 @@
+/* Turns the bytes of an operand into numbers, and those of a mask into lanes. */
+#include "inspect/report/trace/lanes.h"
+
+#include "inspect/base/digits.h"
+#include "inspect/decode/a64/predicate.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MEMBER_SIZE(member) sizeof(((registers *)NULL)->member)
+
+bool operand_is_labelled(const labelled_operand *o)
+{
+    for (unsigned lane = 0; lane < o->lanes; lane++) {
+        if (lane_meaning(o, lane))
+            return true;
+    }
+    return false;
+}
+
+unsigned register_number(const operand *o)
+{
+    if (o->bank == BANK_VECTOR)
+        return (unsigned)((o->start - REGISTER_LOCATION(vector)) / MEMBER_SIZE(vector[0]));
+    if (o->bank == BANK_MASK)
+        return (unsigned)((o->start - REGISTER_LOCATION(mask)) / MEMBER_SIZE(mask[0]));
+    return (unsigned)((o->start - REGISTER_LOCATION(general)) / MEMBER_SIZE(general[0]));
+}
+
+unsigned suffix_bytes(const char *name)
+{
+    static const char sizes[] = "bhsdq";
+    const char *dot = strchr(name, '.'), *size = dot && dot[1] ? strchr(sizes, dot[1]) : NULL;
+    return size ? 1U << (size - sizes) : 0;
+}
+
+bool operand_touches_tile(const operand *o, unsigned tile, unsigned bytes)
+{
+    /* After that many lanes, even a vertical slice has met every tile that it will. */
+    for (unsigned lane = 0; o->bank == BANK_ZA && lane < MIN(o->lanes, bytes); lane++) {
+        if ((operand_location(o, lane) - REGISTER_LOCATION(za)) / MEMBER_SIZE(za[0]) % bytes == tile)
+            return true;
+    }
+    return false;
+}
+
+static const labelled_operand *first_in_bank(const labelled_step *step, bank which)
+{
+    for (size_t i = 0; i < step->count; i++) {
+        if (step->operands[i].operand->bank == which)
+            return &step->operands[i];
+    }
+    return NULL;
+}
+
+number_type lane_type(const scene *where, const labelled_step *step, const labelled_operand *o)
+{
+    bool is_float = o->holds_elements;
+    if (!where->known) {
+        /* With no matrices to go by, a general register is an integer, and what `fmla` writes is not. */
+        const char *mnemonic = step->event->instruction->mnemonic;
+        const bool in_vector = o->operand->bank != BANK_GENERAL &&
+                               (first_in_bank(step, BANK_VECTOR) || first_in_bank(step, BANK_ZA));
+        is_float = in_vector && (is_float || (g_ascii_tolower(*mnemonic) == 'f' && !strstr(mnemonic, "cvtz")));
+    }
+    is_float &= where->type != ELEMENT_I32 && (o->lane_bytes == 4 || o->lane_bytes == 8);
+    return (number_type){o->lane_bytes, is_float};
+}
+
+int64_t number_integer(const uint8_t *bytes, unsigned size)
+{
+    int64_t number = 0;
+    memcpy(&number, bytes, size);
+    return size == 4 ? (int32_t)number : number;
+}
+
+static double number_float(const uint8_t *bytes, unsigned size)
+{
+    float narrow;
+    double wide;
+    if (size == sizeof narrow) {
+        memcpy(&narrow, bytes, sizeof narrow);
+        return narrow;
+    }
+    memcpy(&wide, bytes, sizeof wide);
+    return wide;
+}
+
+static void print_integer(GString *to, int64_t number)
+{
+    if (number < 0)
+        g_string_append_c(to, '-');
+    digits_append(to, number < 0 ? -(uint64_t)number : (uint64_t)number);
+}
+
+static void print_float(GString *to, double number, const char *format)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (fabs(number) < 1e9 && number == (double)(int64_t)number)
+        print_integer(to, (int64_t)number);
+    else
+        g_string_append(to, g_ascii_formatd(text, sizeof text, format, number));
+}
+
+static void print_wide(GString *to, const uint8_t *bytes, unsigned size)
+{
+    g_string_append(to, "0x");
+    while (size)
+        g_string_append_printf(to, "%02x", bytes[--size]);
+}
+
+void number_print(GString *to, number_type type, const uint8_t *bytes)
+{
+    if (type.is_float) {
+        print_float(to, number_float(bytes, type.bytes), "%.6g");
+    } else if (type.bytes > sizeof(int64_t)) {
+        print_wide(to, bytes, type.bytes);
+    } else {
+        const int64_t number = number_integer(bytes, type.bytes);
+        if (type.bytes == sizeof number && (number > 0xffffff || number < -0xffffff))
+            digits_append_hex(to, (uint64_t)number);
+        else
+            print_integer(to, number);
+    }
+}
+
+void number_print_json(GString *to, number_type type, const uint8_t *bytes)
+{
+    if (type.is_float) {
+        const double number = number_float(bytes, type.bytes);
+        if (isfinite(number))
+            print_float(to, number, type.bytes == sizeof(float) ? "%.9g" : "%.17g");
+        else
+            g_string_append(to, isnan(number) ? "\"nan\"" : number < 0 ? "\"-inf\"" : "\"inf\"");
+    } else if (type.bytes > sizeof(int64_t)) {
+        print_wide(g_string_append_c(to, '"'), bytes, type.bytes);
+        g_string_append_c(to, '"');
+    } else {
+        print_integer(to, number_integer(bytes, type.bytes));
+    }
+}
+
+/* A k register has no width of its own: kmovw says 16, and a comparison or gather has its vector's lanes. */
+static unsigned x86_mask_width(const labelled_step *step, uint64_t bits)
+{
+    static const char sizes[] = "bwdq";
+    const labelled_operand *vector = first_in_bank(step, BANK_VECTOR);
+    const char *mnemonic = step->event->instruction->mnemonic;
+    const char *size = *mnemonic == 'k' ? strchr(sizes, mnemonic[strlen(mnemonic) - 1]) : NULL;
+    unsigned width = size ? 8U << (size - sizes) : vector ? CLAMP(vector->operand->lanes, 1, 64) : 64;
+    while (width < 64 && bits >> width)
+        width = MIN(2 * width, 64);
+    return width;
+}
+
+static void append_lanes(lane_set *set, const uint64_t *bits, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        set->on[set->count++] = bits[i / 64] >> i % 64 & 1;
+}
+
+bool mask_lanes(const labelled_step *step, const labelled_operand *o, lane_set *out)
+{
+    const registers *state = step->event->state;
+    if (o->operand->bank != BANK_MASK || !state || !o->values->after[0] || operand_is_labelled(o))
+        return false;
+    const unsigned number = register_number(o->operand);
+    uint64_t bits[MAX_LANES / 64];
+    out->count = 0;
+    if (state->isa == ISA_X86) {
+        memcpy(bits, state->mask[number], sizeof bits[0]);
+        append_lanes(out, bits, x86_mask_width(step, bits[0]));
+        return true;
+    }
+    const unsigned bytes = MAX(suffix_bytes(o->operand->name), 1U), lanes = state->vector_bytes / bytes;
+    if (!g_str_has_prefix(o->operand->name, "pn")) {
+        a64_predicate_lanes(state, number, bytes, bits);
+        append_lanes(out, bits, lanes);
+        return true;
+    }
+    const unsigned vectors = strstr(step->event->instruction->text, "vlx2") ? 2 : 4;
+    for (unsigned vector = 0; vector < vectors; vector++) {
+        a64_counter_lanes(state, number, bytes, vector, bits);
+        append_lanes(out, bits, lanes);
+    }
+    return true;
+}
