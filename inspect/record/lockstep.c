@@ -170,8 +170,18 @@ bool lockstep_skip(lockstep *l, size_t row, size_t column, GError **error)
         return false;
     size_t each = element_size(l->source.scene.type);
     uint64_t address = c->address + (row * c->step.row + column * c->step.column) * each;
+    /* Run 0 may store a zero over a zero, which random values do not, so run 1 shows it the way. */
+    bool is_led = l->source.runs > 1 && l->runs[0]->skip_like;
+    tracee_state lead = is_led ? l->runs[1]->skip(l->runs[1], address, each, error) : TRACEE_GOING;
+    if (lead == TRACEE_FAILED)
+        l->state = STREAM_FAILED;
     for (unsigned run = 0; run < l->source.runs && l->state == STREAM_GOING; run++) {
-        tracee_state state = l->runs[run]->skip(l->runs[run], address, each, error);
+        tracee *t = l->runs[run];
+        tracee_state state = lead;
+        if (is_led && run == 0 && lead == TRACEE_GOING)
+            state = t->skip_like(t, l->runs[1]);
+        else if (!is_led || run != 1)
+            state = t->skip(t, address, each, error);
         if (state == TRACEE_RETURNED)
             add_note(l, "the kernel never writes C[%zu][%zu]", row, column);
         if (state != TRACEE_GOING) {

@@ -64,6 +64,9 @@ struct tracee {
     bool (*write)(tracee *self, uint64_t address, const void *from, size_t bytes);
     /* At full speed until just after the first write to these 4 or 8 aligned bytes, or the function's end. */
     tracee_state (*skip)(tracee *self, uint64_t address, size_t bytes, GError **error);
+    /* In place of a skip: as far as another run's has just gone. Null unless skip can miss a write, as it
+     * does under QEMU when the bytes stay the same. */
+    tracee_state (*skip_like)(tracee *self, const tracee *model);
     /* Follows calls. Fills the step only if it returns TRACEE_GOING. */
     tracee_state (*step)(tracee *self, tracee_step *out, GError **error);
     /* Kills the process, unless the caller has taken it and left null. */

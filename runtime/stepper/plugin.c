@@ -63,7 +63,10 @@ static void stop(unsigned thread, void *address)
 static void before_instruction(unsigned thread, void *pc)
 {
     const stepper_order *order = &block->order;
-    if (order->steps || (uint64_t)pc == order->until || read_watched() != watched_value)
+    if (is_forked)
+        return;
+    if (order->steps || (uint64_t)pc == order->until || ++block->looks == order->last_look ||
+        read_watched() != watched_value)
         stop(thread, pc);
 }
 

@@ -19,12 +19,14 @@ typedef struct {
 
 #define EVERY_REGISTER ((register_choice){UINT32_MAX, (1U << 17) - 1, true, true})
 
+/* Unless it steps, the program runs until it reaches the address, or the watch ends. A watch looks at its
+ * memory after whatever may be a store, and ends at a change, at its last look, or at a signal handler. */
 typedef struct {
-    bool steps;     /* one instruction; else it runs until one of the next two. A watch also ends at a signal
-                       handler. */
+    bool steps;     /* one instruction */
     uint64_t until; /* an address that a branch leads to */
-    uint64_t watched;       /* memory whose change stops it, after the instruction that made it */
-    unsigned watched_bytes; /* up to 8; 0 for none */
+    uint64_t watched;
+    unsigned watched_bytes; /* up to 8; 0 for no watch */
+    uint64_t last_look;     /* counted from 1; 0 for no limit */
     register_choice wanted; /* at the next stop */
 } stepper_order;
 
@@ -35,6 +37,7 @@ typedef struct {
     atomic_uint threads;  /* and processes that have ever started */
     uint64_t host_offset; /* from the program's address of a byte to QEMU's */
     uint64_t code_start;  /* of the program's lowest executable segment, as loaded */
+    uint64_t looks;       /* that the last watch took */
     uint8_t code[4];      /* the instruction at the pc */
     registers state;      /* before it */
 } stepper_block;

@@ -257,6 +257,18 @@ static void a_skip_ends_just_after_the_store(void **state G_GNUC_UNUSED)
     assert_int_equal(steps, 2);
 }
 
+static void a_store_that_changes_nothing_is_reached_by_following_another_run(void **state G_GNUC_UNUSED)
+{
+    enter("store_late", TARGET_NEON, 0);
+    assert_int_equal(skip_to(buffer + 4, 4), TRACEE_GOING);
+    g_autoptr(tracee) model = g_steal_pointer(&run);
+    enter("store_late", TARGET_NEON, 0);
+    assert_true(run->write(run, buffer + 4, &(uint32_t){70000}, 4));
+    assert_int_equal(run->skip_like(run, model), TRACEE_GOING);
+    assert_int_equal(run->state->general[9], 70000);
+    assert_int_equal(run->state->pc, entry + 32);
+}
+
 static void a_skip_also_ends_at_the_return_or_a_fault(void **state G_GNUC_UNUSED)
 {
     enter("store_late", TARGET_NEON, 0);
@@ -284,6 +296,7 @@ int main(void)
         cmocka_unit_test(a_new_thread_is_refused),
         cmocka_unit_test(a_hang_ends_at_the_limit),
         cmocka_unit_test(a_skip_ends_just_after_the_store),
+        cmocka_unit_test(a_store_that_changes_nothing_is_reached_by_following_another_run),
         cmocka_unit_test(a_skip_also_ends_at_the_return_or_a_fault),
     };
     return cmocka_run_group_tests(tests, build_program, clean_up);

@@ -139,17 +139,11 @@ static bool write_memory(tracee *self, uint64_t address, const void *from, size_
     return stepper_write(&((arm_tracee *)self)->qemu, address, from, bytes);
 }
 
-/* The plugin sees a change of value, so a store of the value that is there already does not count. */
-static tracee_state skip(tracee *self, uint64_t address, size_t bytes, GError **error)
+static tracee_state watch(arm_tracee *t, stepper_order order)
 {
-    arm_tracee *t = (arm_tracee *)self;
-    uint64_t value;
-    if (bytes > sizeof value || !stepper_read(&t->qemu, address, &value, bytes)) {
-        (void)fail(error, "cannot watch address 0x%" G_GINT64_MODIFIER "x: nothing is mapped there", address);
-        return TRACEE_FAILED;
-    }
     unsigned threads = t->qemu.block->threads;
-    stepper_order order = {false, t->return_address, address, (unsigned)bytes, EVERY_REGISTER};
+    order.until = t->return_address;
+    order.wanted = EVERY_REGISTER;
     stepper_reply reply = stepper_obey(&t->qemu, order, t->seconds);
     if (t->qemu.block->threads != threads)
         return TRACEE_THREADED;
@@ -161,6 +155,26 @@ static tracee_state skip(tracee *self, uint64_t address, size_t bytes, GError **
         return TRACEE_FAULTED;
     take_registers(t, EVERY_REGISTER);
     return t->state.pc == t->return_address ? TRACEE_RETURNED : TRACEE_GOING;
+}
+
+/* The plugin sees a change of value, so a store of the value that is there already does not count. */
+static tracee_state skip(tracee *self, uint64_t address, size_t bytes, GError **error)
+{
+    arm_tracee *t = (arm_tracee *)self;
+    uint64_t value;
+    if (bytes <= sizeof value && stepper_read(&t->qemu, address, &value, bytes))
+        return watch(t, (stepper_order){.watched = address, .watched_bytes = (unsigned)bytes});
+    g_set_error(error, GLASSMM_ERROR, 0,
+                "cannot watch address %#" G_GINT64_MODIFIER "x: nothing is mapped there", address);
+    return TRACEE_FAILED;
+}
+
+static tracee_state skip_like(tracee *self, const tracee *model)
+{
+    const stepper_block *done = ((const arm_tracee *)model)->qemu.block;
+    stepper_order order = done->order;
+    order.last_look = done->looks;
+    return watch((arm_tracee *)self, order);
 }
 
 static bool starts_thread(const instruction *in, const registers *state)
@@ -206,8 +220,9 @@ static tracee_state step(tracee *self, tracee_step *out, GError **error)
     if (result != TRACEE_GOING)
         return result;
     if (!in) {
-        (void)fail(error,
-                   "cannot trace the instruction at 0x%" G_GINT64_MODIFIER "x: it is newer than LLVM 19", pc);
+        g_set_error(error, GLASSMM_ERROR, 0,
+                    "cannot trace the instruction at 0x%" G_GINT64_MODIFIER "x: it is newer than LLVM 19",
+                    pc);
         return TRACEE_FAILED;
     }
     *out = (tracee_step){in, e, step_values_after(&t->values, &e, &t->state)};
@@ -237,6 +252,7 @@ tracee *arm_tracee_start(const tracee_spec *spec, GError **error)
                        .read = read_memory,
                        .write = write_memory,
                        .skip = skip,
+                       .skip_like = skip_like,
                        .step = step,
                        .free = free_tracee};
     t->values = (step_values){.read = read_operand, .context = t};
