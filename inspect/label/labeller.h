@@ -24,7 +24,8 @@ struct holding {
     unsigned lane;
     location at;
     unsigned source_count; /* 0 without history */
-    const holding *const *sources;
+    const holding *const
+        *sources; /* factors first, then what was added; those that held nothing are left out */
 };
 
 /* An operand cut into the lanes that suit what it holds, which need not be the decoder's. A lane that holds
@@ -34,6 +35,8 @@ typedef struct {
     const operand_values *values;
     unsigned lanes, lane_bytes;
     bool holds_elements; /* so its lanes are numbers of the scene's type, not integers or addresses */
+    bool
+        holds_converted; /* so they are reals of the other width: doubles in an f32 product, or the reverse */
     const holding *const *before; /* of an operand that is read or written */
     const holding *const *after; /* of one that is written; a lane that kept its value has the same pointer */
 } labelled_operand;

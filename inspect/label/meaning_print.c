@@ -21,6 +21,10 @@ static void append_element(GString *to, const char *matrix, uint32_t row, uint32
 
 static void append_leaf(GString *to, const meaning *m)
 {
+    if (m->kind == MEANING_LOADED && location_is_register(m->address)) {
+        g_string_append(to, "earlier");
+        return;
+    }
     if (m->kind == MEANING_LOADED) {
         g_string_append_c(to, '[');
         digits_append_hex(to, m->address);

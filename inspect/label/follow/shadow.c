@@ -1,0 +1,170 @@
+/* Keeps a pointer to a holding for each byte, and reuses the holdings that no byte points to. */
+#include "inspect/label/follow/shadow.h"
+
+enum { PAGE_BYTES = 128, CACHED_PAGES = 256, BLOCK_HOLDINGS = 512 };
+
+typedef struct {
+    uint64_t number;
+    held *slots[PAGE_BYTES];
+} page;
+
+struct shadow {
+    bool history;
+    GHashTable *pages;
+    page *cached[CACHED_PAGES];
+    GPtrArray *blocks;
+    held *spare, *retired;
+    held erased; /* stands in the slots of memory that was overwritten with nothing of interest */
+    held *register_slots[sizeof(registers)];
+};
+
+shadow *shadow_new(bool history)
+{
+    shadow *s = g_new0(shadow, 1);
+    s->history = history;
+    s->pages = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+    s->blocks = g_ptr_array_new_with_free_func(g_free);
+    return s;
+}
+
+void shadow_free(shadow *s)
+{
+    g_hash_table_unref(s->pages);
+    g_ptr_array_unref(s->blocks);
+    g_free(s);
+}
+
+static void retire(shadow *s, held *h)
+{
+    if (s->history || h->is_retired)
+        return;
+    h->is_retired = true;
+    h->next = s->retired;
+    s->retired = h;
+}
+
+static void add_block(shadow *s)
+{
+    held *block = g_new(held, BLOCK_HOLDINGS);
+    g_ptr_array_add(s->blocks, block);
+    for (size_t i = 0; i < BLOCK_HOLDINGS; i++)
+        block[i].next = i + 1 < BLOCK_HOLDINGS ? &block[i + 1] : NULL;
+    s->spare = block;
+}
+
+held *shadow_make(shadow *s, const holding *const *sources, unsigned count)
+{
+    if (!s->spare)
+        add_block(s);
+    held *h = s->spare;
+    s->spare = h->next;
+    h->is_retired = false;
+    h->references = 0;
+    h->public.source_count = s->history ? count : 0;
+    h->public.sources = NULL;
+    if (h->public.source_count) {
+        const holding **kept = h->few_sources;
+        if (count > G_N_ELEMENTS(h->few_sources))
+            g_ptr_array_add(s->blocks, kept = g_new(const holding *, count));
+        for (unsigned i = 0; i < count; i++)
+            kept[i] = sources[i];
+        h->public.sources = kept;
+    }
+    retire(s, h);
+    return h;
+}
+
+void shadow_sweep(shadow *s)
+{
+    while (s->retired) {
+        held *h = s->retired;
+        s->retired = h->next;
+        h->is_retired = false;
+        if (!h->references) {
+            h->next = s->spare;
+            s->spare = h;
+        }
+    }
+}
+
+static held **memory_slot(shadow *s, location at, bool creates)
+{
+    uint64_t number = at / PAGE_BYTES;
+    page **cached = &s->cached[(number ^ number >> 8 ^ number >> 29) % CACHED_PAGES];
+    if (!*cached || (*cached)->number != number) {
+        page *found = g_hash_table_lookup(s->pages, &number);
+        if (!found && !creates)
+            return NULL;
+        if (!found) {
+            found = g_new0(page, 1);
+            found->number = number;
+            g_hash_table_insert(s->pages, &found->number, found);
+        }
+        *cached = found;
+    }
+    return &(*cached)->slots[at % PAGE_BYTES];
+}
+
+/* Cuts `*bytes` down to the slots that follow this one. A kernel's address may have the top bit set too. */
+static inline held **slots_from(shadow *s, location at, unsigned *bytes, bool creates)
+{
+    if (location_is_register(at) && location_offset(at) + *bytes <= sizeof(registers))
+        return &s->register_slots[location_offset(at)];
+    *bytes = MIN(*bytes, PAGE_BYTES - (unsigned)(at % PAGE_BYTES));
+    return memory_slot(s, at, creates);
+}
+
+static held *held_at(shadow *s, location at)
+{
+    unsigned bytes = 1;
+    held **slot = slots_from(s, at, &bytes, false);
+    return slot ? *slot : NULL;
+}
+
+part shadow_part(shadow *s, location at, unsigned most_bytes)
+{
+    held *h = held_at(s, at);
+    if (!h || h == &s->erased) {
+        unsigned empty = 1;
+        while (empty < most_bytes && held_at(s, at + empty) == h)
+            empty++;
+        return (part){.bytes = (uint8_t)empty};
+    }
+    unsigned skipped = (unsigned)(at - h->public.at), bytes = MIN(most_bytes, h->bytes - skipped);
+    if (h->references != h->bytes) {
+        unsigned intact = 1;
+        while (intact < bytes && held_at(s, at + intact) == h)
+            intact++;
+        bytes = intact;
+    }
+    return (part){h, (uint8_t)(h->offset + skipped), (uint8_t)bytes};
+}
+
+bool shadow_is_touched(shadow *s, location at) { return held_at(s, at) != NULL; }
+
+static void fill(shadow *s, location at, unsigned bytes, held *h)
+{
+    while (bytes) {
+        unsigned count = bytes;
+        held **slots = slots_from(s, at, &count, h != NULL);
+        for (unsigned i = 0; slots && i < count; i++) {
+            held *old = slots[i];
+            if (old && old != &s->erased && --old->references == 0)
+                retire(s, old);
+            slots[i] = h;
+        }
+        at += count;
+        bytes -= count;
+    }
+}
+
+void shadow_put(shadow *s, held *h)
+{
+    h->references += h->bytes;
+    fill(s, h->public.at, h->bytes, h);
+}
+
+void shadow_erase(shadow *s, location at, unsigned bytes, bool leaves_mark)
+{
+    fill(s, at, bytes, leaves_mark ? &s->erased : NULL);
+}
