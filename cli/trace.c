@@ -16,16 +16,17 @@ static const command_help help = {
     .operands = "FILE... | PROGRAM --function NAME [-- ARG...] | FILE.tarmac",
     .summary = "Show each instruction of a matmul kernel, and the matrix elements, products and sums in the\n"
                "lanes that it writes. Without --shape, it takes a small one that fills the kernel's vectors.",
-    .examples = "Examples:\n"
-                "  glassmm trace mine.c\n"
-                "  glassmm trace mine.c --shape 2x18x3 --element 1,17 --fill index\n"
-                "  glassmm trace mine.c --matrix-a a.csv --matrix-b b.csv --line 14..20\n"
-                "  glassmm trace --builtin sme2 --vl 128 --register za0 --grids\n"
-                "  glassmm trace big.s --args A,B,C --type i32 --shape 1000x1000x1000 --max-steps 300\n"
-                "  glassmm trace firmware.elf --function matmul -o run.tarmac\n"
-                "  glassmm trace run.tarmac --shape 4x4x4 --at A=0x8000,B=0x8040,C=0x8080\n\n"
-                "A recording stops after 1000000 instructions, unless --max-steps or --steps says otherwise.\n"
-                "Exit status: 0 done, also if the kernel is faulty; 2 the job could not be done.\n",
+    .examples =
+        "Examples:\n"
+        "  glassmm trace mine.c\n"
+        "  glassmm trace mine.c --shape 2x18x3 --element 1,17 --fill index\n"
+        "  glassmm trace mine.c --matrix-a a.csv --matrix-b b.csv --line 14..20\n"
+        "  glassmm trace --builtin sme2 --vl 128 --register za0 --grids\n"
+        "  glassmm trace big.s --args A,B,C --type i32 --shape 1000x1000x1000 --max-steps 300\n"
+        "  glassmm trace firmware.elf --function matmul -o run.tarmac\n"
+        "  glassmm trace run.tarmac --shape 4x4x4 --at A=0x8000,B=0x8040,C=0x8080\n\n"
+        "A recording stops after 1000000 instructions, unless --max-steps or --steps says otherwise.\n"
+        "Exit status: 0 done, also if the kernel is faulty; 2 the job could not be done.\n",
 };
 
 typedef struct {
@@ -157,8 +158,8 @@ static bool write_trace(output *out, choices *c, origin *o, GError **error)
     if (c->as_tarmac && source->isa != ISA_A64)
         return fail(error, "Tarmac is for Arm, and this is x86 code: choose --format text or jsonl");
     progress *step = out->draft ? progress_begin("tracing") : NULL;
-    const stream_state state =
-        c->as_tarmac ? tarmac_write(out->stream, source, error) : write_report(out->stream, source, c, o, error);
+    const stream_state state = c->as_tarmac ? tarmac_write(out->stream, source, error)
+                                            : write_report(out->stream, source, c, o, error);
     progress_end(step);
     const bool is_written = state != STREAM_FAILED && output_commit(out, error);
     origin_print_notes(source);

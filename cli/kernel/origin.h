@@ -17,6 +17,7 @@ typedef struct {
     bool has_max_steps;
     shape least; /* that a shape which is not given must reach */
 
+    unsigned call;                /* of a linked program: from 1, or 0 if not given */
     char *fill, *matrix_files[3]; /* the values that a kernel is given */
     char *at, *program, *cpu;     /* of a Tarmac file */
 

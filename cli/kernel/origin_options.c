@@ -29,6 +29,8 @@ static bool options_suit_kind(const origin *o, GError **error)
     if (o->kind != ORIGIN_TARMAC &&
         !refuse_given(of_tarmac, G_N_ELEMENTS(of_tarmac), "is for a Tarmac file: leave it out", error))
         return false;
+    if (o->kind != ORIGIN_PROGRAM && o->call)
+        return fail(error, "--call is for a linked program: leave it out");
     if (o->kind == ORIGIN_TARMAC && r->files[1])
         return fail(error, "a Tarmac file is read alone, but '%s' follows it; --program takes the ELF file",
                     r->files[1]);
@@ -61,10 +63,19 @@ static bool parse_max_steps(const char *text, origin *o, GError **error)
     return true;
 }
 
+static bool parse_call(const char *text, origin *o, GError **error)
+{
+    guint64 number = 0;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 1, G_MAXINT32, &number, NULL))
+        return fail(error, "bad --call '%s': calls count from 1", text);
+    o->call = (unsigned)number;
+    return true;
+}
+
 bool origin_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *own,
                           origin *out, GError **error)
 {
-    g_autofree char *max_steps = NULL, *padding = NULL, *alpha = NULL, *beta = NULL;
+    g_autofree char *max_steps = NULL, *nth = NULL, *padding = NULL, *alpha = NULL, *beta = NULL;
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionEntry shared[] = {
         {"max-steps", 0, 0, text, &max_steps, "Stop after this many instructions; 0 for no limit", "N"},
@@ -75,6 +86,7 @@ bool origin_parse_options(int argc, char **argv, const command_help *help, const
         {"matrix-a", 0, 0, text, &out->matrix_files[0], "Show values, with A from this file", "FILE"},
         {"matrix-b", 0, 0, text, &out->matrix_files[1], "Likewise B", "FILE"},
         {"matrix-c", 0, 0, text, &out->matrix_files[2], "Likewise what C holds before the call", "FILE"},
+        {"call", 0, 0, text, &nth, "A linked program: which call of --function; by default 1", "N"},
         {"at", 0, 0, text, &out->at, "Tarmac: where the matrices lie", "A=ADDR,B=ADDR,C=ADDR"},
         {"program", 0, 0, text, &out->program, "Tarmac: the program that ran, for names and lines", "ELF"},
         {"cpu", 0, 0, text, &out->cpu, "Tarmac: whose records to follow", "NAME"},
@@ -86,7 +98,8 @@ bool origin_parse_options(int argc, char **argv, const command_help *help, const
 
     request *r = &out->request;
     if (!kernel_parse_options(argc, argv, help, &g_array_index(options, GOptionEntry, 0), r, error) ||
-        !parse_max_steps(max_steps, out, error) || !scalars_parse(padding, alpha, beta, &out->scalars, error))
+        !parse_max_steps(max_steps, out, error) || !parse_call(nth, out, error) ||
+        !scalars_parse(padding, alpha, beta, &out->scalars, error))
         return false;
     if (r->shape_count > 1)
         return fail(error, "%s looks at one shape: give --shape once", argv[0]);

@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { PICOSECONDS_A_STEP = 10000, NEON_BYTES = 16, WIDEST_ACCESS = 16, FFR = 16 };
+enum { PICOSECONDS_A_STEP = 10000, NEON_BYTES = 16, WIDEST_ACCESS = 8, FFR = 16 };
 
 typedef struct {
     GString *text;
