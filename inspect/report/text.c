@@ -28,27 +28,38 @@ static char *escape(const char *text, const char *also, const char *except)
     return g_string_free(out, FALSE);
 }
 
-static bool shows_colour(FILE *stream)
+bool text_shows_colour(FILE *stream)
 {
     const char *refusal = g_getenv("NO_COLOR");
     return !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0 && isatty(fileno(stream));
 }
 
-void text_print(FILE *stream, ink colour, const char *format, ...)
+void text_append(GString *to, ink colour, const char *text)
 {
     static const char *const codes[] = {
-        [INK_STRONG] = "1", [INK_FAINT] = "2",      [INK_GOOD] = "1;32",
-        [INK_BAD] = "1;31", [INK_WARNING] = "1;33",
+        [INK_STRONG] = "\033[1m",     [INK_FAINT] = "\033[2m", [INK_GOOD] = "\033[1;32m", [INK_BAD] = "\033[1;31m",
+        [INK_WARNING] = "\033[1;33m", [INK_A] = "\033[36m",    [INK_B] = "\033[35m",      [INK_C] = "\033[32m",
     };
+    const char *odd = text;
+    while (g_ascii_isprint(*odd))
+        odd++;
+    g_autofree char *safe = *odd ? escape(text, "", "\n\t") : NULL;
+    if (colour != INK_PLAIN)
+        g_string_append(to, codes[colour]);
+    g_string_append(to, safe ? safe : text);
+    if (colour != INK_PLAIN)
+        g_string_append(to, "\033[0m");
+}
+
+void text_print(FILE *stream, ink colour, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *safe = escape(raw, "", "\n\t");
-    if (colour != INK_PLAIN && shows_colour(stream))
-        fprintf(stream, "\033[%sm%s\033[0m", codes[colour], safe);
-    else
-        fputs(safe, stream);
+    g_autoptr(GString) safe = g_string_new(NULL);
+    text_append(safe, colour != INK_PLAIN && text_shows_colour(stream) ? colour : INK_PLAIN, raw);
+    fputs(safe->str, stream);
 }
 
 void text_append_word(GString *command, const char *word)

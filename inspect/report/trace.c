@@ -89,7 +89,7 @@ stream_state trace_write(FILE *stream, event_source *source, const trace_options
     if (!selection_init(&chosen, &options->filter, source, error))
         return STREAM_FAILED;
     g_autoptr(labeller) labels = labeller_new(source, options->filter.has_element);
-    g_autoptr(trace_writer) writer = jsonl_writer_new(stream, &chosen);
+    g_autoptr(trace_writer) writer = options->format == TRACE_JSONL ? jsonl_writer_new(stream, &chosen) : text_writer_new(stream, &chosen, labels, options);
     const tracing t = {stream, labels, &chosen, writer};
     const trace_ending ending =
         options->filter.has_element ? write_what_feeds(&t, error) : write_as_they_come(&t, error);

@@ -194,6 +194,15 @@ bool selection_has_register(const selection *s, const operand *o)
     return !s->registers;
 }
 
+bool selection_names_slice(const selection *s)
+{
+    for (guint i = 0; s->registers && i < s->registers->len; i++) {
+        if (g_array_index(s->registers, register_choice, i).slice)
+            return true;
+    }
+    return false;
+}
+
 bool selection_lane_feeds(const selection *s, const labelled_operand *o, unsigned lane)
 {
     return lane_is_new(o, lane) && g_hash_table_contains(s->feeders, o->after[lane]);

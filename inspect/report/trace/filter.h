@@ -19,6 +19,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(selection, selection_clear)
 /* By its number and line alone. */
 bool selection_has_step(const selection *s, const event *e);
 bool selection_has_register(const selection *s, const operand *o);
+/* Whether single slices of ZA were asked for, so that the rest of their tile is not. */
+bool selection_names_slice(const selection *s);
 /* Whether the operand is written, and that is to be shown. */
 bool selection_has_write(const selection *s, const labelled_operand *o);
 /* Whether the step put something in that lane which reaches the element. */
