@@ -2,14 +2,14 @@
 #ifndef CLI_KERNEL_WHY_H
 #define CLI_KERNEL_WHY_H
 
+#include "cli/kernel/scalars.h"
 #include "inspect/check/terms.h"
 
 /* The element that the user asks about, and what they said of the call. */
 typedef struct {
     size_t row, column;
-    bool has_padding, has_alpha, has_beta;
-    size_t padding[3];
-    double alpha, beta;
+    call_scalars scalars;
+    gint64 probing_time; /* the most for one shape, in microseconds */
 } question;
 
 /* The element's terms at --shape, or else at a small shape that shows its fault if it has one. Where the

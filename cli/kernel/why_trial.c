@@ -46,12 +46,9 @@ static element_terms *probe(subject *s, const question *q, trial t, GError **err
                    s->program->function, size.m, size.n, size.k);
         return NULL;
     }
-    for (size_t i = 0; q->has_padding && i < G_N_ELEMENTS(t.padding); i++)
-        t.padding[i] = q->padding[i];
-    t.alpha = q->has_alpha ? q->alpha : t.alpha;
-    t.beta = q->has_beta ? q->beta : t.beta;
+    scalars_apply(&q->scalars, &t);
     t.placement = PLACE_ROOMY;
-    return terms_probe(s, &t, q->row, q->column, error);
+    return terms_probe_until(s, &t, q->row, q->column, g_get_monotonic_time() + q->probing_time, error);
 }
 
 static bool is_right(const element_terms *e)

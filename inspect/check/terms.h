@@ -24,10 +24,14 @@ typedef struct {
     size_t calls;
     GArray *terms; /* of term, in the order of k */
     bool complete; /* the terms were tested on fresh values, and account for the whole result */
+    bool ran_out;  /* of time */
 } element_terms;
 
 /* Fails if the kernel does not return on this trial. */
 element_terms *terms_probe(subject *s, const trial *t, size_t row, size_t column, GError **error);
+/* The same, but what is not found by the deadline, on GLib's monotonic clock, is left unexplained. */
+element_terms *terms_probe_until(subject *s, const trial *t, size_t row, size_t column, gint64 deadline,
+                                 GError **error);
 void element_terms_free(element_terms *e);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(element_terms, element_terms_free)
 

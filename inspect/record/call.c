@@ -206,7 +206,8 @@ event_source *record_call(subject *s, const trial *t, const record_options *opti
         if (!start_run(r, run, options, error))
             return NULL;
     }
-    if (options->skips && !lockstep_skip(l, options->skip_row, options->skip_column, error))
-        return NULL;
+    for (unsigned i = 0; options->skips && i <= options->skip_further; i++)
+        if (!lockstep_skip(l, options->skip_row, options->skip_column, error))
+            return NULL;
     return g_steal_pointer(&source);
 }

@@ -1,5 +1,5 @@
 /* One traced run of a program: by ptrace on x86, under QEMU for Arm. Used by the thread that started it.
- * The order is start, run_to, any reads and writes, perhaps one skip, and then only steps. run_to may
+ * The order is start, run_to, any reads and writes, any skips, and then only steps. run_to may
  * be repeated: to the function's return, and on to its next call. */
 #ifndef INSPECT_RECORD_TRACEE_H
 #define INSPECT_RECORD_TRACEE_H

@@ -99,9 +99,14 @@ void element_print(FILE *stream, const element_terms *e)
 {
     const subject *s = e->stage.subject;
     g_autoptr(GArray) judged = terms_compare(e);
-    g_autofree char *where = trial_describe(s, &e->stage.trial);
-    kernel_print(stream, s);
-    text_print(stream, INK_PLAIN, "\n\nC[%zu][%zu] at %s: ", e->row, e->column, where);
+    const shape size = e->stage.trial.size;
+    g_autofree char *where =
+        s ? trial_describe(s, &e->stage.trial) : g_strdup_printf("%zux%zux%zu", size.m, size.n, size.k);
+    if (s) {
+        kernel_print(stream, s);
+        fputs("\n\n", stream);
+    }
+    text_print(stream, INK_PLAIN, "C[%zu][%zu] at %s: ", e->row, e->column, where);
     if (!e->complete)
         text_print(stream, INK_WARNING, "not fully explained");
     else if (all_arrived(judged))
@@ -113,7 +118,9 @@ void element_print(FILE *stream, const element_terms *e)
     for (term_status status = TERM_ARRIVED; status < TERM_FOREIGN; status++)
         print_own(stream, e, judged, status);
     print_foreign(stream, e, judged);
-    if (!e->complete)
+    if (!e->complete && e->ran_out)
+        fputs("  Probing ran out of time before it had found them all.\n", stream);
+    else if (!e->complete && s)
         fputs("  These terms do not add up to the kernel's result: it holds something that is no such "
               "product.\n",
               stream);
@@ -151,6 +158,12 @@ static json_t *judged_json(const element_terms *e, const judged_term *j)
                      "coefficient", json_real(j->term.coefficient), "expected", j->expected);
 }
 
+static json_t *observed_call_json(const trial *t)
+{
+    return json_pack("{so sn sn so? so?}", "shape", json_sprintf("%zux%zux%zu", t->size.m, t->size.n, t->size.k), "vl", "padding", "alpha", json_real(t->alpha), "beta",
+                     json_real(t->beta));
+}
+
 json_t *element_json(const element_terms *e)
 {
     const subject *s = e->stage.subject;
@@ -161,11 +174,11 @@ json_t *element_json(const element_terms *e)
 
     const char *judgement = all_arrived(judged) ? "correct" : "wrong";
     json_t *report = json_pack("{ss? so s[II]}", "verdict", e->complete ? judgement : NULL, "kernel",
-                               kernel_json(s), "element", (json_int_t)e->row, (json_int_t)e->column);
-    json_object_update_new(report, trial_json(s, &e->stage.trial));
+                               s ? kernel_json(s) : json_null(), "element", (json_int_t)e->row, (json_int_t)e->column);
+    json_object_update_new(report, s ? trial_json(s, &e->stage.trial) : observed_call_json(&e->stage.trial));
     json_object_set_new(report, "calls", json_integer((json_int_t)e->calls));
     json_object_update_new(report,
                            json_pack("{so so so}", "terms", products_json(e), "comparison", comparison,
-                                     "notes", text_json_extend(json_array(), s->program->notes)));
+                                     "notes", s ? text_json_extend(json_array(), s->program->notes) : json_array()));
     return report;
 }

@@ -10,7 +10,14 @@ static void fate_clear(void *data)
         g_array_unref(t->legs[i]);
 }
 
-static fate *add_fate(GArray *fates, term t, ptrdiff_t k)
+GArray *fates_new(void)
+{
+    GArray *fates = g_array_new(FALSE, FALSE, sizeof(fate));
+    g_array_set_clear_func(fates, fate_clear);
+    return fates;
+}
+
+fate *fates_add(GArray *fates, term t, ptrdiff_t k)
 {
     fate fresh = {.term = t, .k = k, .kind = FATE_UNKNOWN};
     for (size_t i = 0; i < LEG_COUNT; i++)
@@ -30,10 +37,10 @@ static void add_expected(const follower *f, GArray *fates)
     const scene *s = f->scene;
     for (size_t k = 0; k < s->size.k; k++) {
         const term t = {{element_of(s, MATRIX_A, f->row, k), element_of(s, MATRIX_B, k, f->column)}, 2, 0};
-        add_fate(fates, t, (ptrdiff_t)k);
+        fates_add(fates, t, (ptrdiff_t)k);
     }
     if (s->update == UPDATE_ADD || (s->update == UPDATE_BLAS && s->beta[0] != 0))
-        add_fate(fates, (term){{element_of(s, MATRIX_C, f->row, f->column)}, 1, 0}, -1);
+        fates_add(fates, (term){{element_of(s, MATRIX_C, f->row, f->column)}, 1, 0}, -1);
 }
 
 /* False if the holding is not known to be a sum of terms. */
@@ -55,7 +62,7 @@ static bool add_present(const follower *f, const holding *result, GArray *fates)
         }
         const ptrdiff_t k = follower_k_of(f, &t);
         const bool belongs = k >= 0 && k < (ptrdiff_t)expected;
-        fate *into = belongs ? &g_array_index(fates, fate, k) : add_fate(fates, t, -1);
+        fate *into = belongs ? &g_array_index(fates, fate, k) : fates_add(fates, t, -1);
         into->term.coefficient +=
             m->count * pow(f->scene->alpha[0], m->alphas) * pow(f->scene->beta[0], m->betas);
         if (belongs && into->kind == FATE_UNKNOWN && m->count <= 1) {
@@ -129,15 +136,21 @@ static void add_ways(const follower *f, const route *arrived, GArray *fates)
     }
 }
 
+bool follower_is_explained(const follower *f)
+{
+    g_autoptr(GArray) fates = fates_new();
+    return add_present(f, follower_result(f), fates);
+}
+
 GArray *follower_fates(const follower *f, bool whole)
 {
-    GArray *fates = g_array_new(FALSE, FALSE, sizeof(fate));
-    g_array_set_clear_func(fates, fate_clear);
+    GArray *fates = fates_new();
     add_expected(f, fates);
     const holding *result = follower_result(f);
     if (!add_present(f, result, fates)) {
         g_array_set_size(fates, 0);
         add_expected(f, fates);
+        loss_follow(f, fates);
         return fates;
     }
     g_auto(route) arrived = route_to(result);

@@ -50,7 +50,13 @@ typedef struct {
     moment mask_set;
     /* Arrays of hop, which may be empty: each factor's up to the multiply, and the term's from there on. */
     GArray *legs[LEG_COUNT];
+    const holding *found[2]; /* a factor's copy that was made before the stream began */
 } fate;
+
+/* An empty array of fate, which owns their legs. */
+GArray *fates_new(void);
+/* Appends an unknown fate. The pointer is valid until the next is added. */
+fate *fates_add(GArray *fates, term t, ptrdiff_t k);
 
 typedef struct follower follower;
 
@@ -65,6 +71,10 @@ void follower_watch(follower *f, const labelled_step *step);
 moment follower_store(const follower *f);
 /* What the element holds now. */
 const holding *follower_result(const follower *f);
+/* Whether that is known to be a sum of terms, or nothing. */
+bool follower_is_explained(const follower *f);
+/* How often one of the element's own products has been formed so far. */
+size_t follower_formed(const follower *f);
 
 /* An array of fate: the products that belong, by k; C's old value if it belongs; then the foreign terms.
  * Unless the stream was the `whole` call, no term is said never to have been loaded, multiplied or stored. */

@@ -38,6 +38,8 @@ void follower_free(follower *f)
 
 moment follower_store(const follower *f) { return f->store; }
 
+size_t follower_formed(const follower *f) { return f->formed; }
+
 const holding *follower_result(const follower *f) { return labeller_holding(f->labeller, f->address); }
 
 moment moment_of_holding(const follower *f, const holding *h)
@@ -127,6 +129,7 @@ static void add_carrier(follower *f, const holding *h, ptrdiff_t k)
         return;
     carrier *c = g_new(carrier, 1);
     *c = (carrier){.holding = h, .k = k};
+    f->formed += k >= 0 && (size_t)k < f->scene->size.k;
     g_ptr_array_add(f->carriers, c);
     g_ptr_array_add(f->present, c);
     g_hash_table_insert(f->carrier_of, (void *)h, c);

@@ -31,6 +31,7 @@ struct follower {
     size_t row, column;
     location address;
     moment store;
+    size_t formed;
     factor_pair *pairs;     /* by k */
     GPtrArray *carriers;    /* oldest first */
     GPtrArray *present;     /* those not yet erased */

@@ -142,3 +142,19 @@ void loss_explain(const follower *f, const route *arrived, bool whole, GArray *f
         }
     }
 }
+
+void loss_follow(const follower *f, GArray *fates)
+{
+    const size_t depth = f->scene->size.k;
+    g_auto(route) onward = route_onward(f);
+    g_autofree stop **formed = g_new0(stop *, depth + 1);
+    find_formed(&(inquiry){.follower = f, .formed = formed}, &onward);
+    for (guint i = 0; i < fates->len; i++) {
+        fate *t = &g_array_index(fates, fate, i);
+        stop *origin = formed[t->k < 0 ? depth : (size_t)t->k];
+        if (origin) {
+            route_fill_legs(f, origin, t);
+            t->last = origin->end->holding;
+        }
+    }
+}

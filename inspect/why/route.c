@@ -149,16 +149,21 @@ static const GArray *hops_after(const follower *f, stop *origin)
     return origin->hops;
 }
 
-void route_fill_factor(const follower *f, const holding *copy, GArray *leg)
+const holding *route_fill_factor(const follower *f, const holding *copy, GArray *leg)
 {
+    const holding *first = NULL;
     for (const holding *h = copy; h;) {
         prepend(f, leg, h);
+        first = h;
         const holding *from = NULL;
         factor cell;
         for (unsigned i = 0; i < h->source_count && !from; i++)
             from = holding_factor(h->sources[i], &cell) ? h->sources[i] : NULL;
         h = from;
     }
+    factor cell;
+    const bool is_copy = first && !first->step && (!follower_cell_at(f, first->at, &cell));
+    return is_copy ? first : NULL;
 }
 
 void route_fill_legs(const follower *f, stop *origin, fate *out)
@@ -166,9 +171,13 @@ void route_fill_legs(const follower *f, stop *origin, fate *out)
     term pair;
     const holding *from[2];
     if (holding_product(origin->holding, &pair, from)) {
-        route_fill_factor(f, from[0], out->legs[LEG_FIRST_FACTOR]);
-        route_fill_factor(f, from[1], out->legs[LEG_SECOND_FACTOR]);
         const hop multiply = hop_to(f, origin->holding, HOP_MULTIPLY);
+        for (size_t i = 0; i < 2; i++) {
+            out->found[i] = route_fill_factor(f, from[i], out->legs[i]);
+            const hop load = {HOP_LOAD, multiply.at, from[i], 1, multiply.last_step};
+            if (!location_is_register(from[i]->at))
+                g_array_append_val(out->legs[i], load);
+        }
         g_array_append_val(out->legs[LEG_TERM], multiply);
     }
     const GArray *rest = hops_after(f, origin);

@@ -31,7 +31,8 @@ bool route_is_further(const follower *f, const holding *a, const holding *b);
 term route_term(const stop *origin);
 /* Fills the legs of the term that comes in at the origin. */
 void route_fill_legs(const follower *f, stop *origin, fate *out);
-/* Appends the hops that led to a copy of a factor. */
-void route_fill_factor(const follower *f, const holding *copy, GArray *leg);
+/* Appends the hops that led to a copy of a factor. Returns the copy that they start from, if that was made
+ * before the stream began. */
+const holding *route_fill_factor(const follower *f, const holding *copy, GArray *leg);
 
 #endif

@@ -19,7 +19,7 @@ static double evaluate(const stage *st, const GArray *terms)
 double search_residual(search *s, const GArray *guess)
 {
     element_terms *e = s->found;
-    s->stopped |= e->calls >= MAX_CALLS;
+    s->stopped |= e->calls >= MAX_CALLS || (e->calls && g_get_monotonic_time() > s->deadline);
     if (s->stopped)
         return 0;
     /* Before the call, which may change its inputs. */

@@ -135,6 +135,12 @@ static bool report_trouble(search *s, GError **error)
 
 element_terms *terms_probe(subject *s, const trial *t, size_t row, size_t column, GError **error)
 {
+    return terms_probe_until(s, t, row, column, G_MAXINT64, error);
+}
+
+element_terms *terms_probe_until(subject *s, const trial *t, size_t row, size_t column, gint64 deadline,
+                                 GError **error)
+{
     if (row >= t->size.m || column >= t->size.n) {
         (void)fail(error, "C has no element %zu,%zu: it is %zux%zu, counted from 0", row, column, t->size.m,
                    t->size.n);
@@ -145,8 +151,9 @@ element_terms *terms_probe(subject *s, const trial *t, size_t row, size_t column
     trial exact = exact_trial(t);
     if (!stage_lay(&e->stage, s, &exact, error))
         return NULL;
-    search state = {.found = e, .limit = exact_limit(t->size.k)};
+    search state = {.found = e, .limit = exact_limit(t->size.k), .deadline = deadline};
     e->complete = find_terms(&state);
+    e->ran_out = !e->complete && g_get_monotonic_time() > deadline;
     if (!report_trouble(&state, error))
         return NULL;
     merge(e->terms);

@@ -9,7 +9,8 @@ typedef struct {
     element_terms *found;
     unsigned limit;
     uint64_t seed;
-    bool stopped; /* out of calls, or the result is no polynomial: every residual is then 0 */
+    gint64 deadline;
+    bool stopped; /* out of calls or time, or the result is no polynomial: every residual is then 0 */
     bool lost_call;
     GError *error;
 } search;

@@ -1,0 +1,137 @@
+/* Runs a follower over one stream, and squares what it saw with the element's terms. */
+#include "inspect/why/way.h"
+
+/* An element that is summed in memory shows its pattern within a few stores. */
+enum { TELLING_STORES = 4 };
+
+typedef struct {
+    size_t formed, stores;
+    uint64_t first_formed, last_formed;
+} headway;
+
+static bool has_seen_enough(const way *w, const way_bounds *bounds, headway *h)
+{
+    const size_t formed = follower_formed(w->follower);
+    if (formed > h->formed) {
+        h->first_formed = h->formed ? h->first_formed : w->steps;
+        h->last_formed = w->steps;
+        h->formed = formed;
+    }
+    if (formed && follower_store(w->follower).step == w->steps) {
+        const holding *result = follower_result(w->follower);
+        own_sum sum;
+        if (bounds->enough && result && result->meaning && meaning_is_own_sum(result->meaning, &sum) &&
+            sum.terms >= bounds->enough)
+            return true;
+        const uint64_t foreseen = (w->steps - h->first_formed) * w->source->scene.size.k / formed;
+        if (++h->stores >= TELLING_STORES && bounds->reach && foreseen > bounds->reach)
+            return true;
+    }
+    return (bounds->patience && w->steps - h->last_formed > bounds->patience) ||
+           (bounds->deadline && g_get_monotonic_time() > bounds->deadline);
+}
+
+way *way_follow(event_source *source, const record_options *recording, size_t row, size_t column,
+                way_bounds bounds, GError **error)
+{
+    g_autoptr(way) w = g_new(way, 1);
+    *w = (way){.row = row, .column = column, .source = source, .labeller = labeller_new(source, true)};
+    w->recording = recording ? *recording : w->recording;
+    w->follower = follower_new(w->labeller, &source->scene, row, column);
+    labelled_step step;
+    for (headway h = {0}; (w->state = labeller_next(w->labeller, &step, error)) == STREAM_GOING;) {
+        w->steps = step.event->step;
+        follower_watch(w->follower, &step);
+        if (has_seen_enough(w, &bounds, &h))
+            break;
+    }
+    if (w->state == STREAM_FAILED)
+        return NULL;
+    w->fates = follower_fates(w->follower, way_is_whole(w));
+    return g_steal_pointer(&w);
+}
+
+void way_free(way *w)
+{
+    if (!w)
+        return;
+    g_clear_pointer(&w->fates, g_array_unref);
+    g_clear_pointer(&w->follower, follower_free);
+    g_clear_pointer(&w->labeller, labeller_free);
+    g_clear_pointer(&w->source, event_source_free);
+    g_free(w->note);
+    g_free(w);
+}
+
+element_terms *way_terms(const way *w)
+{
+    const scene *s = &w->source->scene;
+    element_terms *e = g_new(element_terms, 1);
+    *e = (element_terms){.row = w->row,
+                         .column = w->column,
+                         .terms = g_array_new(FALSE, FALSE, sizeof(term)),
+                         .complete = way_is_whole(w) && follower_is_explained(w->follower)};
+    e->stage.trial = (trial){.size = s->size,
+                             .alpha = s->alpha[0],
+                             .beta = s->update == UPDATE_BLAS ? s->beta[0] : s->update == UPDATE_ADD};
+    for (matrix_id id = MATRIX_A; id < MATRIX_COUNT; id++)
+        e->stage.matrices[id] = s->matrices[id];
+    for (guint i = 0; i < w->fates->len; i++) {
+        const term *t = &g_array_index(w->fates, fate, i).term;
+        if (t->coefficient != 0)
+            g_array_append_vals(e->terms, t, 1);
+    }
+    return e;
+}
+
+static fate_kind agreed_kind(const way *w, const fate *t, term_status status, bool is_certain)
+{
+    const bool is_present = t->kind == FATE_ARRIVED || t->kind == FATE_REPEATED || t->kind == FATE_FOREIGN;
+    if (status == TERM_MISSING)
+        return is_present && is_certain ? FATE_UNKNOWN : t->kind;
+    if (status != TERM_ARRIVED)
+        return is_present ? t->kind : FATE_UNKNOWN;
+    /* A sum that began before the recording has no label, but its later terms can still be followed. */
+    const GArray *leg = t->legs[LEG_TERM];
+    const bool reaches = leg->len && t->last && t->last == follower_result(w->follower);
+    return t->kind == FATE_ARRIVED || reaches ? FATE_ARRIVED : FATE_UNKNOWN;
+}
+
+void way_reconcile(way *w, const element_terms *e)
+{
+    g_autoptr(GArray) judged = terms_compare(e);
+    g_autoptr(GArray) seen = g_steal_pointer(&w->fates);
+    g_autoptr(GHashTable) by_term = g_hash_table_new(term_hash, term_equal);
+    for (guint i = 0; i < seen->len; i++)
+        g_hash_table_insert(by_term, &g_array_index(seen, fate, i).term, &g_array_index(seen, fate, i));
+    w->fates = fates_new();
+    for (guint i = 0; i < judged->len; i++) {
+        const judged_term *j = &g_array_index(judged, judged_term, i);
+        fate *t = fates_add(w->fates, j->term, j->k), *from = g_hash_table_lookup(by_term, &j->term);
+        if (!from)
+            continue;
+        const fate_kind kind = agreed_kind(w, from, j->status, e->complete);
+        if (kind == from->kind) {
+            t->at = from->at;
+            t->culprit = from->culprit;
+            t->last = from->last;
+            t->mask = from->mask;
+            t->mask_set = from->mask_set;
+        } else if (kind == FATE_ARRIVED) {
+            t->at = follower_store(w->follower);
+        }
+        t->kind = kind;
+        for (size_t leg = 0; leg < LEG_COUNT; leg++)
+            g_array_append_vals(t->legs[leg], from->legs[leg]->data, from->legs[leg]->len);
+        t->found[0] = from->found[0];
+        t->found[1] = from->found[1];
+    }
+}
+
+size_t way_count_unknown(const way *w)
+{
+    size_t count = 0;
+    for (guint i = 0; i < w->fates->len; i++)
+        count += g_array_index(w->fates, fate, i).kind == FATE_UNKNOWN;
+    return count;
+}
