@@ -117,9 +117,13 @@ event_source *origin_open(origin *o, const trial *t, const record_options *optio
     record_options recording = options ? *options : (record_options){0};
     recording.max_steps = o->max_steps;
     recording.calls_to_pass = o->call ? o->call - 1 : 0;
-    g_autoptr(progress) step = progress_begin("running to the kernel's entry");
-    return o->kind == ORIGIN_PROGRAM ? record_program(&o->request, &recording, error)
-                                     : open_kernel(o, t, recording, error);
+    progress *step = progress_begin("running to the kernel's entry");
+    event_source *source = o->kind == ORIGIN_PROGRAM ? record_program(&o->request, &recording, error)
+                                                     : open_kernel(o, t, recording, error);
+    progress_end(step);
+    if (source)
+        origin_print_notes(source);
+    return source;
 }
 
 void origin_clear(origin *o)

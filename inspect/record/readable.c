@@ -9,6 +9,8 @@
 #include <string.h>
 
 enum { PROBE_STEPS = 1500, TAIL = 2 };
+/* A loop along k that is unrolled four times runs once, and so does its tail. */
+enum { DEPTH = 5 };
 
 static size_t vector_lanes(const subject *s)
 {
@@ -78,14 +80,17 @@ static size_t widest_product(subject *s, shape size, size_t enough)
 static shape filling_shape(subject *s)
 {
     const size_t lanes = vector_lanes(s), one = lanes + TAIL, four = 4 * lanes + TAIL;
+    /* The library leaves anything smaller to NEON. */
+    if (s->program->target >= TARGET_SME && s->request->builtin)
+        return (shape){32, 32, 32};
     /* An outer product fills whatever tile it is given, after more packing than a probe would wait for. */
     if (s->program->target >= TARGET_SME)
-        return nearest(s, (shape){3, one, 4});
+        return nearest(s, (shape){3, one, DEPTH});
     /* Compilers often prefer vectors of half the width that the CPU has. */
     const size_t enough = MAX(lanes / 2 + (lanes <= 8), 2);
-    const shape wishes[] = {{2, one, 3},  {2, 3, one},  {one, 2, 3}, {2, four, 3},
-                            {2, 3, four}, {four, 2, 3}, {9, four, 3}};
-    shape best = nearest(s, (shape){2, 3, 4});
+    const shape wishes[] = {{2, one, DEPTH}, {2, 3, one},      {one, 2, DEPTH}, {2, four, DEPTH},
+                            {2, 3, four},    {four, 2, DEPTH}, {9, four, DEPTH}};
+    shape best = nearest(s, (shape){2, 3, DEPTH});
     size_t widest = 1;
     for (size_t i = 0; i < G_N_ELEMENTS(wishes) && widest < enough; i++) {
         const shape size = nearest(s, wishes[i]);

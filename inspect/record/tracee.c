@@ -1,10 +1,12 @@
 /* Chooses the tracer, and asks the program to keep to one thread and to bind its symbols at once. */
 #include "inspect/record/tracee.h"
 
-/* Lazy binding would save and restore every register, by instructions whose effects are not decoded. */
+/* Lazy binding would save and restore every register, by instructions whose effects are not decoded.
+ * A second arena of QEMU's own is mapped at no fixed moment, and would move the program's addresses. */
 static const char *const usual_settings[] = {
-    "LD_BIND_NOW=1",          "OMP_NUM_THREADS=1", "OMP_THREAD_LIMIT=1", "GLASSMM_NUM_THREADS=1",
-    "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1", "BLIS_NUM_THREADS=1", NULL};
+    "LD_BIND_NOW=1",         "OMP_NUM_THREADS=1",      "OMP_THREAD_LIMIT=1",
+    "GLASSMM_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1",
+    "BLIS_NUM_THREADS=1",    "MALLOC_ARENA_MAX=1",     NULL};
 
 tracee *tracee_start(const tracee_spec *spec, GError **error)
 {

@@ -1,5 +1,6 @@
 """A linked program is traced from the entry of --function to its return, on its own data."""
 
+import re
 import shutil
 import subprocess
 
@@ -51,8 +52,8 @@ def product(m, n, k, a, b):
     ("target", "flags"),
     [("x86", ["-fPIE", "-pie", "-fstack-protector-all"]), ("x86", ["-static"]), ("neon", ["-fPIE", "-pie"])],
 )
-def test_own_repeating_data_is_shown_and_labelled(trace, link, target, flags):
-    steps, summary = trace(link(*flags, target=target), "--function", "by_rows", "--", "by_rows", 2, 3, 4)
+def test_own_repeating_read_only_data_is_shown_and_labelled(trace, link, target, flags):
+    steps, summary = trace(link(*flags, target=target), "--function", "by_rows", "--", "constant", 2, 3, 4)
     assert stored_sums(steps, 4) == product(
         2, 3, 4, lambda i, k: 1 + (i * 4 + k) % 5, lambda k, j: 1 + (k * 3 + j) % 5
     )
@@ -121,6 +122,24 @@ def test_default_shape_grows_to_hold_the_element(trace, plain):
     assert any(
         label and label.startswith("C[6][11]{") for write in steps[-1]["writes"] for label in write["labels"]
     )
+
+
+@pytest.mark.parametrize(
+    ("target", "arguments", "instruction"),
+    [
+        ("avx2", ["avx2_horizontal_sum_drops_half.c"], r"vfmadd\d+ps ymm"),
+        ("avx2", ["avx2_column_major_blas.c"], r"vfmadd\d+pd ymm"),
+        ("neon", ["neon_unrolled_index_typo.c"], r"fmla .*\[3\]"),
+        ("sme2", ["--builtin", "sme2"], "fmopa"),
+    ],
+)
+def test_default_shape_is_short_yet_reaches_the_main_loop(
+    trace, gallery, need, target, arguments, instruction
+):
+    need(target)
+    steps, _ = trace(*[gallery / word if word.endswith(".c") else word for word in arguments])
+    assert any(re.match(instruction, step["asm"]) for step in steps)
+    assert len(steps) < 3000
 
 
 def test_failure_leaves_the_output_file_as_it_was(glassmm, kernel, tmp_path):

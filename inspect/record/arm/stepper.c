@@ -59,8 +59,15 @@ bool stepper_read(const stepper *s, uint64_t address, void *to, size_t bytes)
 
 bool stepper_write(const stepper *s, uint64_t address, const void *from, size_t bytes)
 {
-    struct iovec here = {(void *)from, bytes}, there = in_qemu(s, address, bytes);
-    return process_vm_writev(process_id(s->process), &here, 1, &there, 1, 0) == (ssize_t)bytes;
+    /* Unlike process_vm_writev, this also reaches a matrix of constants. */
+    g_autofree char *path = g_strdup_printf("/proc/%d/mem", process_id(s->process));
+    int memory = open(path, O_WRONLY | O_CLOEXEC);
+    if (memory < 0)
+        return false;
+    bool is_written =
+        pwrite(memory, from, bytes, (off_t)in_qemu(s, address, bytes).iov_base) == (ssize_t)bytes;
+    close(memory);
+    return is_written;
 }
 
 /* Gives its descriptor, or -1. */

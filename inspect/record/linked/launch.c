@@ -1,4 +1,4 @@
-/* Runs the program as its user would, but on one thread and with its symbols bound at start-up. */
+/* Tells a linked program from other files, runs it to the call, and says why it never got there. */
 #include "inspect/record/linked/launch.h"
 
 #include "inspect/record/fill.h"
@@ -9,8 +9,6 @@
 #include <unistd.h>
 
 enum { X86_SP = 4, A64_LINK = 30 };
-
-#define ARM_LIBRARIES "/usr/aarch64-linux-gnu"
 
 static bool is_position_independent_program(Elf *elf)
 {
@@ -68,13 +66,7 @@ static tracee *start(const launch *l, GError **error)
     g_auto(GStrv) argv = g_strdupv(r->files);
     g_free(argv[0]);
     argv[0] = g_strconcat(strchr(r->files[0], '/') ? "" : "./", r->files[0], NULL);
-    /* Lazy binding saves the vector registers where their labels cannot follow. */
-    const char *const settings[] = {"LD_BIND_NOW=1", "OMP_NUM_THREADS=1", "GLASSMM_NUM_THREADS=1",
-                                    g_getenv("QEMU_LD_PREFIX") ? NULL : "QEMU_LD_PREFIX=" ARM_LIBRARIES,
-                                    NULL};
-    tracee_spec spec = {.process = {.argv = (const char *const *)argv, .settings = settings},
-                        .vl = r->vl,
-                        .seconds = l->seconds};
+    tracee_spec spec = {.process = {.argv = (const char *const *)argv}, .vl = r->vl, .seconds = l->seconds};
     return choose_target(r, &spec.target, error) ? tracee_start(&spec, error) : NULL;
 }
 

@@ -39,6 +39,8 @@ KERNEL unusual(float *p, const float *q, const float *r, int x, int y, int z)
         }
 }
 
+static const float constants[] = {1, 2, 3, 4, 5, 1, 2, 3};
+
 static float *filled(int count, int period)
 {
     float *cells = malloc(sizeof(float) * (size_t)count);
@@ -59,6 +61,8 @@ int main(int argc, char **argv)
         by_columns(M, N, K, A, B, C);
     if (strcmp(argv[1], "unusual") == 0)
         unusual(C, A, B, K, M, N);
+    if (strcmp(argv[1], "constant") == 0)
+        by_rows(M, N, K, constants, B, C);
     /* Once more for each row, with one row fewer. */
     for (int rows = M; rows > 0 && strcmp(argv[1], "by_rows") == 0; rows--)
         by_rows(rows, N, K, A, B, C);
