@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/kernel/options.h"
 #include "cli/progress.h"
+#include "inspect/check/blame.h"
 #include "inspect/report/verdict.h"
 
 static const command_help help = {
@@ -34,6 +35,8 @@ exit_status command_check(int argc, char **argv, GError **error)
 
     progress *step = progress_begin("checking");
     g_autoptr(verdict) v = check_subject(s, error);
+    if (v)
+        blame_findings(s, v);
     progress_end(step);
     if (!v)
         return EXIT_CANNOT;

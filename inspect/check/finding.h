@@ -38,6 +38,7 @@ typedef struct {
     size_t row, column;
     source_place place;
     char *instruction;
+    const char *deed; /* what a traced instruction does wrong: "loads the wrong factor" */
     char *message;
     char *advice;
     uint8_t *cells; /* a cell_state for each element of C, by rows; null if all are right */
