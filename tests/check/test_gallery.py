@@ -19,6 +19,7 @@ def test_verdict_convention_and_first_finding(check, need, gallery, case):
     assert {key: report["kernel"][key] for key in CONVENTION} == {key: case[key] for key in CONVENTION}
     if case["kinds"]:
         assert report["findings"][0]["kind"] in case["kinds"]
+        assert any(abs(report["findings"][0]["line"] - line) <= 2 for line in case["lines"])
     else:
         assert report["findings"] == []
 

@@ -4,6 +4,7 @@
 
 #include "inspect/check/sweep/domain.h"
 #include "inspect/check/terms/exact.h"
+#include "inspect/subject/expression.h"
 
 enum { ROWS, COLUMNS, DEPTH };
 enum { EVERY_GROWTH_UP_TO = 16, WIDEST_BLOCK = 512, WIDEST_TILE = 64 };
