@@ -177,6 +177,22 @@ def test_fixed_sizes_are_measured(glassmm, kernel, style):
     assert f"built for {sizes}," in result.stdout + result.stderr
 
 
+def test_whole_blocks_without_edges_are_no_fixed_size(check, kernel):
+    source = kernel("""
+        void mm(int n, const float *A, const float *B, float *C)
+        {
+            for (int i0 = 0; i0 < n; i0 += 32)
+                for (int j0 = 0; j0 < n; j0 += 32)
+                    for (int i = i0; i < i0 + 32; i++)
+                        for (int k = 0; k < n; k++)
+                            for (int j = j0; j < j0 + 32; j++)
+                                C[i * n + j] += A[i * n + k] * B[k * n + j];
+        }
+    """)
+    report = check(source)
+    assert (described(report), report["correct_when"]) == ("n,A,B,C add", "n % 32 == 0")
+
+
 def test_assembly_needs_no_options(check, gallery, need):
     need("x86")
     assert described(check(gallery / "x86_asm_last_row_unwritten.s", *QUICK)) == "M,N,K,A,B,C"

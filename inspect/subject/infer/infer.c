@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { FIXED_READINGS = 12 };
+enum { FIXED_READINGS = 12, WIDEST_TILE = 256 };
 
 /* A reading that nothing declares must fit this well to be believed. */
 static const double convincing_fit = 0.45;
@@ -85,6 +85,18 @@ static bool settle_pointers(subject *s, const attempt *a, convention *c, GArray 
     return true;
 }
 
+/* A kernel without edge handling also does a whole tile when n is less, but it goes on when n is more. */
+static bool outgrows_tile(subject *s, const reading *square, shape tile, bool *out, GError **error)
+{
+    const size_t n = 2 * MAX(tile.m, MAX(tile.n, tile.k));
+    trial t = evidence_trial(s, &square->convention, (shape){n, n, n}, false);
+    evidence e = {0};
+    if (n <= 2 * WIDEST_TILE && !evidence_gather(s, &square->convention, &t, false, &e, error))
+        return false;
+    *out = e.ending == CALL_RETURNED && e.footprint > 0.75;
+    return true;
+}
+
 static bool settle_scalars(subject *s, const attempt *a, const convention *c, GArray *out, GError **error)
 {
     const signature *sig = &a->signature;
@@ -99,7 +111,12 @@ static bool settle_scalars(subject *s, const attempt *a, const convention *c, GA
     readings_of_scalars(sig, c, s->request, true, partly_fixed);
     if (!complete_and_rank(s, a, partly_fixed, RANK_SCALARS, error))
         return false;
-    if (partly_fixed->len && (!out->len || best_of(partly_fixed)->fit > best_of(out)->fit + 0.2)) {
+    if (!partly_fixed->len || (out->len && best_of(partly_fixed)->fit <= best_of(out)->fit + 0.2))
+        return true;
+    bool is_square = false;
+    if (out->len && !outgrows_tile(s, best_of(out), best_of(partly_fixed)->convention.fixed, &is_square, error))
+        return false;
+    if (!is_square) {
         g_array_set_size(out, 0);
         g_array_append_vals(out, partly_fixed->data, partly_fixed->len);
     }
