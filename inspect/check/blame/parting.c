@@ -45,20 +45,21 @@ uint64_t parting_step(const course *failing, const course *other)
     while (other_from > 0 && !(from = GPOINTER_TO_SIZE(g_hash_table_lookup(steps, key_of(other_marks[other_from - 1])))))
         other_from--;
 
-    /* What the failing call chose before it went on to other work. */
     g_autoptr(GHashTable) turns = g_hash_table_new(NULL, NULL), branches = g_hash_table_new(NULL, NULL);
-    for (size_t i = from; i < failing->paces->len && (!marks[i] || !g_hash_table_size(turns)); i++) {
-        if (is_choice(failing, i)) {
-            g_hash_table_add(turns, turn_at(failing, i));
-            g_hash_table_insert(branches, key_of(pc_at(failing, i)), key_of(i + 1));
+    for (size_t i = other_from; i < other->paces->len; i++) {
+        if (is_choice(other, i)) {
+            g_hash_table_add(turns, turn_at(other, i));
+            g_hash_table_add(branches, key_of(pc_at(other, i)));
         }
     }
-    for (size_t i = other->paces->len; i-- > other_from;) {
-        const uint64_t step = GPOINTER_TO_SIZE(g_hash_table_lookup(branches, key_of(pc_at(other, i))));
-        if (step && is_choice(other, i) && !g_hash_table_contains(turns, turn_at(other, i)))
-            return step;
+    /* Its last chance before it goes on to other work: an inner loop's exit comes before the outer one's. */
+    uint64_t step = 0;
+    for (size_t i = from; i < failing->paces->len && !(marks[i] && step); i++) {
+        if (is_choice(failing, i) && g_hash_table_contains(branches, key_of(pc_at(failing, i))) &&
+            !g_hash_table_contains(turns, turn_at(failing, i)))
+            step = i + 1;
     }
-    return 0;
+    return step;
 }
 
 uint64_t next_exit(const course *c, uint64_t step)
