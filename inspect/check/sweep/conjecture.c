@@ -23,6 +23,7 @@ typedef struct {
     GRand *random;
     rule rule;
     size_t align; /* one that cures a cause, or 0 */
+    bool needs_all_calls; /* a cause shows only on values that the large cases are spared */
 } prover;
 
 static size_t below(const prover *p, size_t count) { return random_below(p->random, count); }
@@ -127,14 +128,17 @@ static bool step_from(const prover *p, experiment *e, const conjunction *within)
 }
 
 /* Of experiment. Many faults hide at a size of 1, so those cases count only if few others pass. */
-static GArray *passing_cases(const survey *sv)
+static GArray *passing_cases(const prover *p)
 {
+    const survey *sv = p->survey;
     GArray *passing = g_array_new(FALSE, FALSE, sizeof(experiment));
     for (size_t least = 2; least > 0 && passing->len < 2; least--) {
         g_array_set_size(passing, 0);
         for (guint i = 0; i < sv->cases->len; i++) {
             const observation *o = &g_array_index(sv->cases, observation, i);
             shape size = o->experiment.trial.size;
+            if (p->needs_all_calls && o->calls != CASE_ALL_CALLS)
+                continue;
             if (!o->seen && o->experiment.trial.alpha != 0 && MIN(size.m, MIN(size.n, size.k)) >= least)
                 g_array_append_val(passing, o->experiment);
         }
@@ -227,6 +231,7 @@ rule conjecture_rule(survey *sv, const GArray *causes)
         if (c->steadiness != STEADY)
             return (rule){0};
         p.align = MAX(p.align, c->cured_by_align);
+        p.needs_all_calls |= c->smallest.values == VALUES_FULL || c->smallest.nans;
     }
     if (p.align)
         try_aligned(&p);
@@ -234,7 +239,7 @@ rule conjecture_rule(survey *sv, const GArray *causes)
     g_autoptr(GArray) vocabulary = vocabulary_of(p.subject, causes);
     size_t clean_rounds = 0;
     for (size_t round = 0; round < MOST_ROUNDS && !survey_is_spent(sv); round++) {
-        g_autoptr(GArray) passing = passing_cases(sv);
+        g_autoptr(GArray) passing = passing_cases(&p);
         if (round < WIDENING_ROUNDS || clean_rounds == 0) {
             g_autoptr(GArray) passes = quantities_of_all(p.subject, passing);
             g_autoptr(GArray) failures = failing_quantities(sv);

@@ -96,7 +96,7 @@ symptoms survey_observe(survey *sv, const experiment *e)
     g_auto(judgement) j = {0};
     if (!judge_within(sv, e, time_limit(sv, e, 0.1), &j))
         return 0;
-    observation made = {*e, j.seen};
+    observation made = {.experiment = *e, .seen = j.seen};
     g_array_append_val(sv->calls, made);
     g_hash_table_insert(sv->seen_in, g_steal_pointer(&key), g_memdup2(&j.seen, sizeof j.seen));
     return j.seen;
@@ -104,7 +104,7 @@ symptoms survey_observe(survey *sv, const experiment *e)
 
 symptoms survey_case(survey *sv, const experiment *e, thoroughness calls, bool stop_at_failure)
 {
-    observation whole = {experiment_like(e, &manners[0]), 0};
+    observation whole = {experiment_like(e, &manners[0]), 0, calls};
     for (size_t i = 0; i < calls; i++) {
         experiment next = experiment_like(e, &manners[i]);
         whole.seen |= survey_observe(sv, &next);

@@ -4,9 +4,12 @@
 
 #include "inspect/check/sweep/judge.h"
 
+typedef enum { CASE_ONE_CALL = 1, CASE_TWO_CALLS = 2, CASE_ALL_CALLS = 4 } thoroughness;
+
 typedef struct {
     experiment experiment;
     symptoms seen;
+    thoroughness calls; /* of a case */
 } observation;
 
 typedef struct {
@@ -33,8 +36,6 @@ bool survey_judge(survey *sv, const experiment *e, judgement *out);
 symptoms survey_recall(const survey *sv, const experiment *e);
 /* What it shows, from the record if it is there. */
 symptoms survey_observe(survey *sv, const experiment *e);
-
-typedef enum { CASE_ONE_CALL = 1, CASE_TWO_CALLS = 2, CASE_ALL_CALLS = 4 } thoroughness;
 
 /* Tries the sizes, strides, scalars and length of `e` with several placements and values. */
 symptoms survey_case(survey *sv, const experiment *e, thoroughness calls, bool stop_at_failure);
