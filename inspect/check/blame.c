@@ -9,16 +9,10 @@ enum { MOST_STEPS = 60000, MOST_SECONDS = 20 };
 static void blame(inquest *q)
 {
     switch (q->finding->kind) {
-    case FAULT_ABI:
-        blame_abi(q);
-        break;
+    case FAULT_ABI: blame_abi(q); break;
     case FAULT_MODIFIES_INPUT:
-    case FAULT_OUT_OF_BOUNDS_WRITE:
-        blame_store(q);
-        break;
-    case FAULT_PRECISION:
-        blame_narrowing(q);
-        break;
+    case FAULT_OUT_OF_BOUNDS_WRITE: blame_store(q); break;
+    case FAULT_PRECISION: blame_narrowing(q); break;
     case FAULT_READS_OUTPUT:
         if (!blame_old_value(q))
             blame_terms(q);
@@ -31,11 +25,8 @@ static void blame(inquest *q)
     case FAULT_REPEATED_TERMS:
     case FAULT_FOREIGN_TERMS:
     case FAULT_UNWRITTEN:
-    case FAULT_VECTOR_LENGTH:
-        blame_terms(q);
-        break;
-    default:
-        break;
+    case FAULT_VECTOR_LENGTH: blame_terms(q); break;
+    default: break;
     }
 }
 

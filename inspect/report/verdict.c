@@ -48,7 +48,8 @@ static void print_place(FILE *stream, const finding *f)
         text_print(stream, INK_PLAIN, "    in %s\n", f->place.function);
     }
     if (f->instruction)
-        text_print(stream, INK_PLAIN, "    instruction: %s%s%s\n", f->instruction, f->deed ? ", which " : "", f->deed ? f->deed : "");
+        text_print(stream, INK_PLAIN, "    instruction: %s%s%s\n", f->instruction, f->deed ? ", which " : "",
+                   f->deed ? f->deed : "");
 }
 
 static void print_finding(FILE *stream, const subject *s, const finding *f)
@@ -110,8 +111,9 @@ static json_t *finding_json(const subject *s, const finding *f)
                   f->has_element ? json_pack("[II]", (json_int_t)f->row, (json_int_t)f->column) : json_null(),
                   "file", text_json(f->place.file), "line",
                   f->place.line > 0 ? json_integer(f->place.line) : json_null(), "function",
-                  text_json(f->place.function), "instruction", text_json(f->instruction), "deed", text_json(f->deed), "message",
-                  text_json(f->message), "advice", text_json(f->advice), "command", text_json(command)));
+                  text_json(f->place.function), "instruction", text_json(f->instruction), "deed",
+                  text_json(f->deed), "message", text_json(f->message), "advice", text_json(f->advice),
+                  "command", text_json(command)));
     return entry;
 }
 

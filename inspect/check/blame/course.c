@@ -67,8 +67,8 @@ static uint64_t landmark_of(const course *c, const event *e)
     for (const operand *o = e->effects.operands; o < e->effects.operands + e->effects.count; o++) {
         factor cell;
         size_t row, column;
-        if (o->bank != BANK_MEMORY || !operand_active(o, 0) || !course_cell(c, operand_location(o, 0), &cell) ||
-            cell.matrix == MATRIX_SCRATCH ||
+        if (o->bank != BANK_MEMORY || !operand_active(o, 0) ||
+            !course_cell(c, operand_location(o, 0), &cell) || cell.matrix == MATRIX_SCRATCH ||
             !staged_element(&c->scene->matrices[cell.matrix], cell.index, &row, &column))
             continue;
         const uint64_t odd = UINT64_C(0x9e3779b97f4a7c15);

@@ -53,8 +53,8 @@ static bool holds_data(const event *e, size_t i)
 static bool narrows(const course *c)
 {
     static const char *const conversions[] = {"cvt", NULL};
-    static const char *const cuts[] = {"movsx", "movzx", "cwde", "sxt",  "uxt",  "ldrh", "ldrsh",
-                                       "ldrb",  "ldrsb", "xtn",  "pack", "wd",   NULL};
+    static const char *const cuts[] = {"movsx", "movzx", "cwde", "sxt",  "uxt", "ldrh", "ldrsh",
+                                       "ldrb",  "ldrsb", "xtn",  "pack", "wd",  NULL};
     static const char *const to_float[] = {"2ss", "2ps", NULL};
     const bool converts = course_is_named(c, conversions), is_whole = c->scene->type == ELEMENT_I32;
     if (!converts && !(is_whole && course_is_named(c, cuts)))
@@ -63,9 +63,9 @@ static bool narrows(const course *c)
     for (size_t i = 0; i < e->effects.count; i++) {
         const operand *o = &e->effects.operands[i];
         /* A float is as wide as an int32, and yet too narrow for it. */
-        const bool is_float = is_whole && converts && o->use & USE_WRITTEN && o->bank == BANK_VECTOR &&
-                              (e->instruction->isa == ISA_X86 ? course_is_named(c, to_float)
-                                                              : o->lane_bytes == sizeof(float));
+        const bool is_float =
+            is_whole && converts && o->use & USE_WRITTEN && o->bank == BANK_VECTOR &&
+            (e->instruction->isa == ISA_X86 ? course_is_named(c, to_float) : o->lane_bytes == sizeof(float));
         if (holds_data(e, i) && (is_float || o->lane_bytes < element_size(c->scene->type)))
             return true;
     }
@@ -111,9 +111,11 @@ static bool adds_junk(const course *c)
             static const uint8_t zeros[sizeof(double)];
             const unsigned use = o->operand->use;
             is_obscure |= use & USE_WRITTEN && o->after && o->after[lane] &&
-                          o->after[lane]->step == c->step.event->step && is_a(o->after[lane], MEANING_UNKNOWN);
-            has_junk |= use & USE_READ && o->values->before[0] && o->lane_bytes <= sizeof zeros &&
-                        memcmp(o->values->before[0] + (size_t)lane * o->lane_bytes, zeros, o->lane_bytes) != 0;
+                          o->after[lane]->step == c->step.event->step &&
+                          is_a(o->after[lane], MEANING_UNKNOWN);
+            has_junk |=
+                use & USE_READ && o->values->before[0] && o->lane_bytes <= sizeof zeros &&
+                memcmp(o->values->before[0] + (size_t)lane * o->lane_bytes, zeros, o->lane_bytes) != 0;
         }
     }
     return is_obscure && has_junk && course_is_named(c, sums);

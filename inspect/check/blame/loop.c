@@ -9,7 +9,7 @@
 enum { ROWS, COLUMNS, DEPTH };
 enum { EVERY_GROWTH_UP_TO = 16, WIDEST_BLOCK = 512, WIDEST_TILE = 64 };
 
-static const char ends_early[] = "leaves the loop, or skips the code, that would have done it";
+static const char ends_early[] = "leaves the loop, or skips the code, that would do the missing work";
 
 /* With only its two factors set, whether the term shows in the element. */
 static bool arrives(inquest *q, const trial *t, const size_t at[3])
@@ -171,6 +171,17 @@ static uint64_t loop_of_neighbour(const course *failing, const trial *shown, int
     return 0;
 }
 
+/* A larger call may give the term to its main loop. If this call went on to the term before it all the same,
+ * that was in a loop for the tail, and the exit of that one counts. */
+static uint64_t exit_of_tail(const course *failing, uint64_t parting, work w)
+{
+    inquest *q = failing->inquest;
+    if (!parting || w.at[DEPTH]-- == 0 || !arrives(q, &q->finding->trial, w.at))
+        return parting;
+    g_autoptr(course) near = course_to(q, &q->finding->trial, &w);
+    return near && near->paces->len > parting ? next_choice(failing, near->paces->len) : parting;
+}
+
 bool blame_loop(const course *failing, work undone, bool along_k)
 {
     static const int usual[] = {COLUMNS, ROWS, DEPTH};
@@ -180,14 +191,17 @@ bool blame_loop(const course *failing, work undone, bool along_k)
         return false;
     const int *axes = along_k ? &usual[2] : usual, *end = usual + G_N_ELEMENTS(usual);
     for (const int *axis = axes; axis < end; axis++) {
-        if (grow_along(q, *axis, &shown, &undone))
-            return course_blame(failing, parting_from(failing, &shown, &undone), ends_early);
+        work done = undone;
+        if (!grow_along(q, *axis, &shown, &done))
+            continue;
+        const uint64_t step = parting_from(failing, &shown, &done);
+        return course_blame(failing, along_k ? exit_of_tail(failing, step, undone) : step, ends_early);
     }
     if (!along_k && grow_tile(q, &shown, &undone))
         return course_blame(failing, parting_from(failing, &shown, &undone), ends_early);
     for (const int *axis = axes; axis < end; axis++) {
         if (course_blame(failing, loop_of_neighbour(failing, &shown, *axis, undone),
-                         "belongs to the loop that passes over it"))
+                         "belongs to the loop that passes over the missing work"))
             return true;
     }
     return false;

@@ -18,7 +18,8 @@ static uint64_t pc_at(const course *c, size_t i) { return course_pace(c, i)->ins
 /* A branch, and the way that it went. */
 static void *turn_at(const course *c, size_t i) { return key_of(pc_at(c, i) << 24 ^ pc_at(c, i + 1)); }
 
-/* For each pace its landmark, made unique by how often that has been met. `steps`, if given, maps them back. */
+/* For each pace its landmark, made unique by how often that has been met. `steps`, if given, maps them back.
+ */
 static uint64_t *number_landmarks(const course *c, GHashTable *steps)
 {
     g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
@@ -42,7 +43,8 @@ uint64_t parting_step(const course *failing, const course *other)
     g_autofree uint64_t *marks = number_landmarks(failing, steps),
                         *other_marks = number_landmarks(other, NULL);
     size_t from = 0, other_from = other->paces->len - 1;
-    while (other_from > 0 && !(from = GPOINTER_TO_SIZE(g_hash_table_lookup(steps, key_of(other_marks[other_from - 1])))))
+    while (other_from > 0 &&
+           !(from = GPOINTER_TO_SIZE(g_hash_table_lookup(steps, key_of(other_marks[other_from - 1])))))
         other_from--;
 
     g_autoptr(GHashTable) turns = g_hash_table_new(NULL, NULL), branches = g_hash_table_new(NULL, NULL);
@@ -60,6 +62,13 @@ uint64_t parting_step(const course *failing, const course *other)
             step = i + 1;
     }
     return step;
+}
+
+uint64_t next_choice(const course *c, uint64_t step)
+{
+    while (step < c->paces->len && !is_choice(c, step))
+        step++;
+    return step < c->paces->len ? step + 1 : 0;
 }
 
 uint64_t next_exit(const course *c, uint64_t step)

@@ -29,6 +29,7 @@ bool blame_loop(const course *failing, work undone, bool along_k);
 
 /* The step of `failing` whose branch, going the other way, would have led to the last step of `other`. */
 uint64_t parting_step(const course *failing, const course *other);
+uint64_t next_choice(const course *c, uint64_t step);
 /* The first branch after a step that has been met before, and now goes a way that it has never gone. */
 uint64_t next_exit(const course *c, uint64_t step);
 

@@ -22,7 +22,7 @@ typedef struct {
     const subject *subject;
     GRand *random;
     rule rule;
-    size_t align; /* one that cures a cause, or 0 */
+    size_t align;         /* one that cures a cause, or 0 */
     bool needs_all_calls; /* a cause shows only on values that the large cases are spared */
 } prover;
 

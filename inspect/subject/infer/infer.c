@@ -114,7 +114,8 @@ static bool settle_scalars(subject *s, const attempt *a, const convention *c, GA
     if (!partly_fixed->len || (out->len && best_of(partly_fixed)->fit <= best_of(out)->fit + 0.2))
         return true;
     bool is_square = false;
-    if (out->len && !outgrows_tile(s, best_of(out), best_of(partly_fixed)->convention.fixed, &is_square, error))
+    if (out->len &&
+        !outgrows_tile(s, best_of(out), best_of(partly_fixed)->convention.fixed, &is_square, error))
         return false;
     if (!is_square) {
         g_array_set_size(out, 0);
