@@ -179,18 +179,38 @@ static void put_lanes(page *p, const labelled_step *step, const labelled_operand
         if (has_values)
             append_numbers(values, type, o, first, end);
     }
-    page_put_list(p, labels->len ? labels->str : "nothing");
+    const bool is_cleared = o->operand->bank != BANK_MEMORY && change_is_blank(o);
+    page_put_list(p, is_cleared ? "0" : labels->len ? labels->str : "nothing");
     put_origin(p, step, o);
     page_put_note(p, INK_WARNING, note);
     if (values->len)
         page_put_values(p, values->str);
 }
 
-static void begin_store(page *p, const labelled_operand *o, const lane_set *lanes)
+static bool is_on_stack(const registers *state, location at)
+{
+    enum { X86_SP = 4, RED_ZONE = 128, LARGEST_FRAME = 1 << 16 };
+    return state && at - (state->general[state->isa == ISA_X86 ? X86_SP : A64_SP] - RED_ZONE) < LARGEST_FRAME;
+}
+
+static void begin_store(page *p, const labelled_step *step, const labelled_operand *o, const lane_set *lanes)
 {
     g_autoptr(GString) name = g_string_new(NULL);
-    append_places(name, p, o, lanes);
+    if (!append_places(name, p, o, lanes) && p->options->subject && is_on_stack(step->event->state, lane_location(o, 0)))
+        g_string_assign(name, "stack");
     page_begin_change(p, g_string_append(name, " <-")->str);
+}
+
+/* movdqa and movq have no lane width, and 0, 0, 1, 0, 2, 0 reads better as 0..2. */
+static labelled_operand in_likely_lanes(const labelled_step *step, const labelled_operand *o)
+{
+    const char *mnemonic = step->event->instruction->mnemonic;
+    bool is_wide = o->operand->bank == BANK_VECTOR && o->lane_bytes == 4 && o->lanes % 2 == 0 &&
+                   !operand_is_labelled(o) &&
+                   (g_str_has_suffix(mnemonic, "movq") || g_str_has_suffix(mnemonic, "movdqa") || g_str_has_suffix(mnemonic, "movdqu"));
+    for (unsigned lane = 1; is_wide && lane < o->lanes; lane += 2)
+        is_wide = lane_is_blank(o, lane);
+    return is_wide ? (labelled_operand){o->operand, o->values, o->lanes / 2, 8, false, NULL, NULL} : *o;
 }
 
 void change_put(page *p, const labelled_step *step, const labelled_operand *o)
@@ -202,12 +222,14 @@ void change_put(page *p, const labelled_step *step, const labelled_operand *o)
     }
     read_existing(o, &lanes);
     if (o->operand->bank == BANK_MEMORY)
-        begin_store(p, o, &lanes);
+        begin_store(p, step, o, &lanes);
     else
         page_begin_change(p, o->operand->name);
     g_autoptr(GString) off = g_string_new(NULL);
     mask_describe_lanes(off, step, o);
-    put_lanes(p, step, o, &lanes, off->str);
+    const labelled_operand shown = in_likely_lanes(step, o);
+    read_existing(&shown, &lanes);
+    put_lanes(p, step, &shown, &lanes, off->str);
 }
 
 void change_put_feeders(page *p, const labelled_step *step, const labelled_operand *o)
@@ -221,7 +243,7 @@ void change_put_feeders(page *p, const labelled_step *step, const labelled_opera
         g_string_append_c(name, ']');
     }
     if (o->operand->bank == BANK_MEMORY)
-        begin_store(p, o, &lanes);
+        begin_store(p, step, o, &lanes);
     else
         page_begin_change(p, name->str);
     put_lanes(p, step, o, &lanes, "");

@@ -7,7 +7,7 @@
 #include "inspect/report/trace/filter.h"
 
 /*    41   133  vpgatherqd  ymm0 {k2}, [zmm14]                ymm0    B[8..15][0] */
-enum { COLUMN_MNEMONIC = 12, COLUMN_OPERANDS = 24, COLUMN_NAME = 56, COLUMN_LABELS = 64, PAGE_WIDTH = 132 };
+enum { COLUMN_MNEMONIC = 12, COLUMN_OPERANDS = 25, COLUMN_NAME = 58, COLUMN_LABELS = 66, PAGE_WIDTH = 132 };
 
 typedef struct {
     const scene *where;

@@ -126,23 +126,36 @@ static void put_instruction(page *p, const event *e)
     page_put(p, INK_PLAIN, text + strspn(text, " \t"));
 }
 
-/* Counters, the stack pointer and the like are left out; vectors of indexes and masks are not. */
-static bool matters(const page *p, const labelled_operand *o)
+static bool holds_data(const labelled_operand *o)
+{
+    for (unsigned lane = 0; lane < o->lanes; lane++) {
+        if (lane_meaning(o, lane) && meaning_kind_of(lane_meaning(o, lane)) != MEANING_ADDRESS)
+            return true;
+    }
+    return false;
+}
+
+/* Counters, single pointers and the caller's saved registers are left out. Vectors of indexes, addresses and
+ * masks are not. */
+static bool matters(const page *p, const labelled_step *step, const labelled_operand *o)
 {
     if (!selection_has_write(p->chosen, o))
         return false;
-    const bank where = o->operand->bank;
-    if (p->options->all || p->chosen->registers || (where != BANK_GENERAL && where != BANK_MEMORY))
+    if (p->options->all || p->chosen->registers || !p->where->known || holds_data(o))
         return true;
-    return operand_is_labelled(o) || !p->where->known || change_hits_matrix(p, o);
+    if (o->operand->bank == BANK_MEMORY)
+        return change_hits_matrix(p, o);
+    if (o->operand->bank == BANK_VECTOR && o->operand->name[0] == 'd')
+        return !strstr(step->event->instruction->text, "[sp");
+    return o->operand->bank != BANK_GENERAL;
 }
 
 /* Entering streaming mode clears 49 registers. Returns how many operands it took, which may be none. */
-static size_t put_cleared(page *p, const labelled_operand *first, const labelled_operand *end)
+static size_t put_cleared(page *p, const labelled_step *step, const labelled_operand *first)
 {
     enum { MOST_LISTED = 4 };
-    const labelled_operand *o = first;
-    while (o < end && o->operand->bank == first->operand->bank && o->operand->bank != BANK_MEMORY && matters(p, o) &&
+    const labelled_operand *o = first, *end = step->operands + step->count;
+    while (o < end && o->operand->bank == first->operand->bank && o->operand->bank != BANK_MEMORY && matters(p, step, o) &&
            change_is_blank(o))
         o++;
     if (o - first <= MOST_LISTED)
@@ -161,7 +174,7 @@ static size_t put_change(page *p, const labelled_step *step, const labelled_oper
     }
     if (o->operand->bank == BANK_ZA && !selection_names_slice(p->chosen))
         return tile_put(p, step, o);
-    const size_t cleared = put_cleared(p, o, step->operands + step->count);
+    const size_t cleared = put_cleared(p, step, o);
     if (!cleared)
         change_put(p, step, o);
     return MAX(cleared, 1);
@@ -177,7 +190,7 @@ static void write_step(trace_writer *self, const labelled_step *step)
         tile_put_finished(p, step, &w->tiles);
 
     size_t i = 0;
-    while (i < step->count && !matters(p, &step->operands[i]))
+    while (i < step->count && !matters(p, step, &step->operands[i]))
         i++;
     if (i < step->count || (p->options->all && !p->chosen->registers && !p->chosen->feeders)) {
         w->shown++;
@@ -185,7 +198,7 @@ static void write_step(trace_writer *self, const labelled_step *step)
         put_instruction(p, step->event);
     }
     while (i < step->count)
-        i += matters(p, &step->operands[i]) ? put_change(p, step, &step->operands[i]) : 1;
+        i += matters(p, step, &step->operands[i]) ? put_change(p, step, &step->operands[i]) : 1;
     flush(w);
 }
 
