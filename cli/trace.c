@@ -140,6 +140,7 @@ static stream_state write_report(FILE *stream, event_source *source, choices *c,
                                            : g_strdup(r->files[0]);
     c->report.subject = o->subject;
     c->report.title = title;
+    c->report.max_steps = o->max_steps;
     return trace_write(stream, source, &c->report, error);
 }
 

@@ -9,30 +9,32 @@ typedef struct {
     labeller *labels;
     selection *chosen;
     trace_writer *writer;
+
+    stream_state state;
+    labelled_step step; /* at hand, while the stream is going */
 } tracing;
 
-static trace_ending ending_now(const tracing *t, stream_state state)
+static void advance(tracing *t, GError **error) { t->state = labeller_next(t->labels, &t->step, error); }
+
+static trace_ending ending_now(const tracing *t)
 {
-    return (trace_ending){state, labeller_steps(t->labels), labeller_unexplained(t->labels), false};
+    return (trace_ending){t->state, labeller_steps(t->labels), labeller_unexplained(t->labels), false};
 }
 
-static trace_ending write_as_they_come(const tracing *t, GError **error)
+/* From the step at hand on. */
+static trace_ending write_as_they_come(tracing *t, GError **error)
 {
     const uint64_t last = t->chosen->filter->last_step;
-    while (!ferror(t->stream)) {
-        trace_ending so_far = ending_now(t, STREAM_TRUNCATED);
-        labelled_step step;
-        const stream_state state = labeller_next(t->labels, &step, error);
-        if (state != STREAM_GOING)
-            return ending_now(t, state);
-        if (last && step.event->step > last) {
-            so_far.left_by_filter = true;
+    trace_ending so_far = {STREAM_TRUNCATED, 0, 0, true};
+    for (; t->state == STREAM_GOING; advance(t, error)) {
+        if (ferror(t->stream) || (last && t->step.event->step > last))
             return so_far;
-        }
-        if (selection_has_step(t->chosen, step.event))
-            t->writer->step(t->writer, &step);
+        if (selection_has_step(t->chosen, t->step.event))
+            t->writer->step(t->writer, &t->step);
+        so_far.steps = labeller_steps(t->labels);
+        so_far.unexplained = labeller_unexplained(t->labels);
     }
-    return ending_now(t, STREAM_TRUNCATED);
+    return ending_now(t);
 }
 
 static bool element_exists(const selection *chosen, GError **error)
@@ -58,29 +60,25 @@ static const holding *stored_in_element(const tracing *t)
 }
 
 /* An element that was never stored is followed as far as its sum got. */
-static trace_ending write_what_feeds(const tracing *t, GError **error)
+static trace_ending write_what_feeds(tracing *t, GError **error)
 {
     const trace_filter *f = t->chosen->filter;
     g_autoptr(GPtrArray) kept = g_ptr_array_new_with_free_func(g_free);
     const holding *latest_sum = NULL;
-    labelled_step step;
-    stream_state state = labeller_next(t->labels, &step, error);
-    if (state == STREAM_FAILED || !element_exists(t->chosen, error))
-        return ending_now(t, STREAM_FAILED);
-    for (; state == STREAM_GOING; state = labeller_next(t->labels, &step, error)) {
-        const holding *sum = step_own_sum(&step, f->row, f->column);
+    for (; t->state == STREAM_GOING; advance(t, error)) {
+        const holding *sum = step_own_sum(&t->step, f->row, f->column);
         latest_sum = sum ? sum : latest_sum;
-        labelled_step *copy = selection_has_step(t->chosen, step.event) ? step_keep(&step) : NULL;
+        labelled_step *copy = selection_has_step(t->chosen, t->step.event) ? step_keep(&t->step) : NULL;
         if (copy)
             g_ptr_array_add(kept, copy);
     }
-    if (state == STREAM_FAILED)
-        return ending_now(t, state);
+    if (t->state == STREAM_FAILED)
+        return ending_now(t);
     const holding *stored = stored_in_element(t);
     t->chosen->feeders = feeders_of(stored ? stored : latest_sum);
     for (guint i = 0; i < kept->len && !ferror(t->stream); i++)
         t->writer->step(t->writer, g_ptr_array_index(kept, i));
-    return ending_now(t, state);
+    return ending_now(t);
 }
 
 stream_state trace_write(FILE *stream, event_source *source, const trace_options *options, GError **error)
@@ -90,7 +88,14 @@ stream_state trace_write(FILE *stream, event_source *source, const trace_options
         return STREAM_FAILED;
     g_autoptr(labeller) labels = labeller_new(source, options->filter.has_element);
     g_autoptr(trace_writer) writer = options->format == TRACE_JSONL ? jsonl_writer_new(stream, &chosen) : text_writer_new(stream, &chosen, labels, options);
-    const tracing t = {stream, labels, &chosen, writer};
+    tracing t = {.stream = stream, .labels = labels, .chosen = &chosen, .writer = writer};
+
+    /* A Tarmac trace may know its matrices only once it has begun. */
+    advance(&t, error);
+    if (t.state == STREAM_FAILED || (options->filter.has_element && !element_exists(&chosen, error)))
+        return STREAM_FAILED;
+    if (writer->begin)
+        writer->begin(writer, t.state == STREAM_GOING ? t.step.event : NULL);
     const trace_ending ending =
         options->filter.has_element ? write_what_feeds(&t, error) : write_as_they_come(&t, error);
     if (ending.state != STREAM_FAILED)

@@ -31,6 +31,7 @@ typedef struct {
     bool values;            /* beside the labels */
     bool grids;             /* draw each ZA tile that changes, cell by cell */
     bool all;               /* also instructions that touch nothing of the matrices */
+    uint64_t max_steps;     /* the source's limit, to be named if it was reached; 0 for none */
     const subject *subject; /* described in the header; null for a program or a Tarmac trace */
     const char *title;      /* what the header says in its place */
 } trace_options;

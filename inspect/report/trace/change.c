@@ -137,7 +137,7 @@ static void read_existing(const labelled_operand *o, lane_set *out)
 }
 
 /* A label names an element, not its copy, so say when that came from a packing buffer. */
-static void put_origin(page *p, const labelled_step *step, const labelled_operand *written)
+static void put_origin(page *p, const labelled_step *step, const labelled_operand *written, const lane_set *shown)
 {
     size_t member = 0;
     for (const labelled_operand *o = step->operands; o < written; o++)
@@ -148,6 +148,8 @@ static void put_origin(page *p, const labelled_step *step, const labelled_operan
         const meaning *place = place_of(p, lane_location(o, 0));
         lane_set lanes;
         read_existing(o, &lanes);
+        for (unsigned lane = 0; lanes.count == shown->count && lane < lanes.count; lane++)
+            lanes.on[lane] &= shown->on[lane];
         g_autoptr(GString) note = g_string_new("from ");
         if (place && meaning_cell(place).matrix == MATRIX_SCRATCH && append_places(note, p, o, &lanes))
             page_put_note(p, INK_FAINT, note->str);
@@ -181,7 +183,7 @@ static void put_lanes(page *p, const labelled_step *step, const labelled_operand
     }
     const bool is_cleared = o->operand->bank != BANK_MEMORY && change_is_blank(o);
     page_put_list(p, is_cleared ? "0" : labels->len ? labels->str : "nothing");
-    put_origin(p, step, o);
+    put_origin(p, step, o, lanes);
     page_put_note(p, INK_WARNING, note);
     if (values->len)
         page_put_values(p, values->str);
@@ -210,7 +212,7 @@ static labelled_operand in_likely_lanes(const labelled_step *step, const labelle
                    (g_str_has_suffix(mnemonic, "movq") || g_str_has_suffix(mnemonic, "movdqa") || g_str_has_suffix(mnemonic, "movdqu"));
     for (unsigned lane = 1; is_wide && lane < o->lanes; lane += 2)
         is_wide = lane_is_blank(o, lane);
-    return is_wide ? (labelled_operand){o->operand, o->values, o->lanes / 2, 8, false, NULL, NULL} : *o;
+    return is_wide ? (labelled_operand){.operand = o->operand, .values = o->values, .lanes = o->lanes / 2, .lane_bytes = 8} : *o;
 }
 
 void change_put(page *p, const labelled_step *step, const labelled_operand *o)

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Each row and column is headed by its number, a label and a value. */
-enum { HEADS = 3, INDENT = COLUMN_MNEMONIC, GAP = 2, GRID_WIDTH = 180 };
+enum { HEADS = 3, INDENT = COLUMN_MNEMONIC, GAP = 2 };
 
 typedef struct {
     const page *page;
@@ -198,7 +198,7 @@ static void put_bands(page *p, const table *t)
     const size_t heads = INDENT + widths[0] + widths[1] + widths[2];
     for (unsigned first = HEADS, end; first < HEADS + t->columns; first = end) {
         size_t width = heads + widths[first];
-        for (end = first + 1; end < HEADS + t->columns && width + widths[end] <= GRID_WIDTH; end++)
+        for (end = first + 1; end < HEADS + t->columns && width + widths[end] + GAP <= p->width; end++)
             width += widths[end];
         for (unsigned row = 0; row < HEADS + t->rows; row++) {
             if (row == HEADS)

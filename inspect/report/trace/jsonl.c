@@ -177,7 +177,7 @@ trace_writer *jsonl_writer_new(FILE *stream, const selection *chosen)
 {
     jsonl_writer *w = g_new(jsonl_writer, 1);
     *w = (jsonl_writer){
-        .writer = {write_step, write_summary, free_writer},
+        .writer = {NULL, write_step, write_summary, free_writer},
         .stream = stream,
         .chosen = chosen,
         .line = g_string_new(NULL),

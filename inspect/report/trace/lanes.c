@@ -111,7 +111,9 @@ static void print_wide(GString *to, const uint8_t *bytes, unsigned size)
 
 void number_print(GString *to, number_type type, const uint8_t *bytes)
 {
-    if (type.is_float) {
+    if (type.is_float && number_integer(bytes, type.bytes) == -1) {
+        g_string_append(to, "ones"); /* a comparison's true, which would read as -nan */
+    } else if (type.is_float) {
         print_float(to, number_float(bytes, type.bytes), "%.6g");
     } else if (type.bytes > sizeof(int64_t)) {
         print_wide(to, bytes, type.bytes);

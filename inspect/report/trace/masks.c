@@ -89,7 +89,7 @@ void mask_describe_lanes(GString *to, const labelled_step *step, const labelled_
 {
     const labelled_operand *by = governor(step, 0);
     const registers *state = step->event->state;
-    if (!by || by == written || !state)
+    if (!by || by == written || !state || governor(step, 1))
         return;
     lane_set set;
     read_active(written->operand, &set);

@@ -2,8 +2,17 @@
 #include "inspect/report/trace/page.h"
 
 #include <string.h>
+#include <sys/ioctl.h>
 
-enum { GAP = 2 };
+enum { GAP = 2, LEAST_ROOM = 40, FILE_WIDTH = 160 };
+
+size_t page_width_for(FILE *stream)
+{
+    struct winsize terminal;
+    if (ioctl(fileno(stream), TIOCGWINSZ, &terminal) != 0 || terminal.ws_col == 0)
+        return FILE_WIDTH;
+    return MAX(terminal.ws_col, COLUMN_LABELS + LEAST_ROOM);
+}
 
 void page_put(page *p, ink colour, const char *text)
 {
@@ -82,7 +91,7 @@ static size_t fitting_length(const char *list, size_t room)
 
 void page_put_list(page *p, const char *list)
 {
-    const size_t indent = p->column, room = PAGE_WIDTH - MIN(indent, PAGE_WIDTH - 40);
+    const size_t indent = p->column, room = p->width - MIN(indent, p->width - LEAST_ROOM);
     for (size_t length; list[length = fitting_length(list, room)]; list += length + 1) {
         g_autofree char *part = g_strndup(list, length);
         page_put_labels(p, part);
@@ -104,7 +113,7 @@ void page_put_note(page *p, ink colour, const char *note)
 {
     if (!*note)
         return;
-    if (p->column + strlen(note) + GAP + 1 > PAGE_WIDTH)
+    if (p->column + strlen(note) + GAP + 1 > p->width)
         page_end_line(p);
     page_pad(p, p->column ? p->column + GAP + 1 : p->labels_column);
     page_put(p, colour, note);

@@ -7,7 +7,7 @@
 #include "inspect/report/trace/filter.h"
 
 /*    41   133  vpgatherqd  ymm0 {k2}, [zmm14]                ymm0    B[8..15][0] */
-enum { COLUMN_MNEMONIC = 12, COLUMN_OPERANDS = 25, COLUMN_NAME = 58, COLUMN_LABELS = 66, PAGE_WIDTH = 132 };
+enum { COLUMN_MNEMONIC = 12, COLUMN_OPERANDS = 25, COLUMN_NAME = 58, COLUMN_LABELS = 66 };
 
 typedef struct {
     const scene *where;
@@ -17,9 +17,12 @@ typedef struct {
     meaning_pool *places; /* names the cells that a store goes to */
 
     GString *out;
-    size_t column, labels_column;
+    size_t width, column, labels_column;
     bool colour;
 } page;
+
+/* A terminal's own width, though never so little that the columns would not fit. */
+size_t page_width_for(FILE *stream);
 
 void page_put(page *p, ink colour, const char *text);
 void page_printf(page *p, ink colour, const char *format, ...) G_GNUC_PRINTF(3, 4);

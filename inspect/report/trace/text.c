@@ -20,7 +20,6 @@ typedef struct {
     trace_writer writer;
     FILE *stream;
     page page;
-    bool has_heading;
     uint64_t shown;
     source_place place; /* of the last step shown */
     GHashTable *lines;  /* from "file:line" to source_line */
@@ -42,12 +41,11 @@ static unsigned chosen_vector_bytes(const subject *s, const registers *state)
     return s->program->target == TARGET_SVE ? state->vector_bytes : state->streaming_bytes;
 }
 
-/* A Tarmac trace may know its matrices only once it has begun, so this waits for the first step. */
-static void write_heading(text_writer *w, const registers *state)
+static void write_heading(trace_writer *self, const event *first)
 {
+    const text_writer *w = (text_writer *)self;
     const page *p = &w->page;
     const scene *where = p->where;
-    w->has_heading = true;
     if (p->options->subject)
         kernel_print(w->stream, p->options->subject);
     else
@@ -56,7 +54,7 @@ static void write_heading(text_writer *w, const registers *state)
         text_print(w->stream, INK_PLAIN, ", %s", element_name(where->type));
     if (where->known)
         text_print(w->stream, INK_PLAIN, ", at %zux%zux%zu", where->size.m, where->size.n, where->size.k);
-    const unsigned vector_bytes = chosen_vector_bytes(p->options->subject, state);
+    const unsigned vector_bytes = chosen_vector_bytes(p->options->subject, first ? first->state : NULL);
     if (vector_bytes)
         text_print(w->stream, INK_PLAIN, " with %u-bit vectors", 8 * vector_bytes);
     if (!where->known)
@@ -141,6 +139,8 @@ static bool matters(const page *p, const labelled_step *step, const labelled_ope
 {
     if (!selection_has_write(p->chosen, o))
         return false;
+    if (g_str_equal(step->event->instruction->mnemonic, "vzeroupper"))
+        return p->chosen->registers != NULL; /* it would list 16 halves that stay as they were */
     if (p->options->all || p->chosen->registers || !p->where->known || holds_data(o))
         return true;
     if (o->operand->bank == BANK_MEMORY)
@@ -184,8 +184,6 @@ static void write_step(trace_writer *self, const labelled_step *step)
 {
     text_writer *w = (text_writer *)self;
     page *p = &w->page;
-    if (!w->has_heading)
-        write_heading(w, step->event->state);
     if (!p->chosen->feeders)
         tile_put_finished(p, step, &w->tiles);
 
@@ -217,8 +215,6 @@ static void write_why_nothing(const text_writer *w)
 static void write_summary(trace_writer *self, const trace_ending *ending)
 {
     text_writer *w = (text_writer *)self;
-    if (!w->has_heading)
-        write_heading(w, NULL);
     fputc('\n', w->stream);
     if (!w->shown && ending->steps)
         write_why_nothing(w);
@@ -232,9 +228,11 @@ static void write_summary(trace_writer *self, const trace_ending *ending)
     fputs(".\n", w->stream);
     if (ending->left_by_filter)
         text_print(w->stream, INK_FAINT, "Stopped at the end of --steps; the run goes on.\n");
-    else if (ending->state == STREAM_TRUNCATED)
-        text_print(w->stream, INK_WARNING, "Truncated: stopped after %" PRIu64 " steps, before the end. Raise --max-steps to see more.\n",
+    else if (ending->state == STREAM_TRUNCATED && ending->steps == w->page.options->max_steps)
+        text_print(w->stream, INK_WARNING, "Truncated: --max-steps %" PRIu64 " was reached. Raise it, or give 0, to see more.\n",
                    ending->steps);
+    else if (ending->state == STREAM_TRUNCATED)
+        text_print(w->stream, INK_WARNING, "Truncated: the trace stops before the end of the call.\n");
     else if (ending->state == STREAM_FAULTED)
         text_print(w->stream, INK_BAD, "The kernel did not return: it faulted here.\n");
 }
@@ -253,7 +251,7 @@ trace_writer *text_writer_new(FILE *stream, const selection *chosen, const label
 {
     text_writer *w = g_new(text_writer, 1);
     *w = (text_writer){
-        .writer = {write_step, write_summary, free_writer},
+        .writer = {write_heading, write_step, write_summary, free_writer},
         .stream = stream,
         .page = {.where = chosen->where,
                  .chosen = chosen,
@@ -261,6 +259,7 @@ trace_writer *text_writer_new(FILE *stream, const selection *chosen, const label
                  .labels = labels,
                  .places = meaning_pool_new(chosen->where),
                  .out = g_string_new(NULL),
+                 .width = page_width_for(stream),
                  .colour = text_shows_colour(stream)},
         .lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
     };

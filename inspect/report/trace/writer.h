@@ -12,6 +12,8 @@ typedef struct {
 
 typedef struct trace_writer trace_writer;
 struct trace_writer {
+    /* Optional. Once the first step is known, which is null if there is none. */
+    void (*begin)(trace_writer *self, const event *first);
     /* Is given every step that the selection has. One that was kept for later has no event->state. */
     void (*step)(trace_writer *self, const labelled_step *step);
     void (*end)(trace_writer *self, const trace_ending *ending);
