@@ -183,7 +183,8 @@ static void put_lanes(page *p, const labelled_step *step, const labelled_operand
     }
     const bool is_cleared = o->operand->bank != BANK_MEMORY && change_is_blank(o);
     page_put_list(p, is_cleared ? "0" : labels->len ? labels->str : "nothing");
-    put_origin(p, step, o, lanes);
+    if (is_labelled)
+        put_origin(p, step, o, lanes);
     page_put_note(p, INK_WARNING, note);
     if (values->len)
         page_put_values(p, values->str);
@@ -204,7 +205,7 @@ static void begin_store(page *p, const labelled_step *step, const labelled_opera
 }
 
 /* movdqa and movq have no lane width, and 0, 0, 1, 0, 2, 0 reads better as 0..2. */
-static labelled_operand in_likely_lanes(const labelled_step *step, const labelled_operand *o)
+static bool has_wide_integers(const labelled_step *step, const labelled_operand *o)
 {
     const char *mnemonic = step->event->instruction->mnemonic;
     bool is_wide = o->operand->bank == BANK_VECTOR && o->lane_bytes == 4 && o->lanes % 2 == 0 &&
@@ -212,7 +213,7 @@ static labelled_operand in_likely_lanes(const labelled_step *step, const labelle
                    (g_str_has_suffix(mnemonic, "movq") || g_str_has_suffix(mnemonic, "movdqa") || g_str_has_suffix(mnemonic, "movdqu"));
     for (unsigned lane = 1; is_wide && lane < o->lanes; lane += 2)
         is_wide = lane_is_blank(o, lane);
-    return is_wide ? (labelled_operand){.operand = o->operand, .values = o->values, .lanes = o->lanes / 2, .lane_bytes = 8} : *o;
+    return is_wide;
 }
 
 void change_put(page *p, const labelled_step *step, const labelled_operand *o)
@@ -229,9 +230,8 @@ void change_put(page *p, const labelled_step *step, const labelled_operand *o)
         page_begin_change(p, o->operand->name);
     g_autoptr(GString) off = g_string_new(NULL);
     mask_describe_lanes(off, step, o);
-    const labelled_operand shown = in_likely_lanes(step, o);
-    read_existing(&shown, &lanes);
-    put_lanes(p, step, &shown, &lanes, off->str);
+    const labelled_operand wide = {.operand = o->operand, .values = o->values, .lanes = o->lanes / 2, .lane_bytes = 8};
+    put_lanes(p, step, has_wide_integers(step, o) ? &wide : o, &lanes, off->str);
 }
 
 void change_put_feeders(page *p, const labelled_step *step, const labelled_operand *o)

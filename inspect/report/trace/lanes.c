@@ -55,7 +55,7 @@ static const labelled_operand *first_in_bank(const labelled_step *step, bank whi
 
 number_type lane_type(const scene *where, const labelled_step *step, const labelled_operand *o)
 {
-    bool is_float = o->holds_elements;
+    bool is_float = o->holds_elements || o->holds_converted;
     if (!where->known) {
         /* With no matrices to go by, a general register is an integer, and what `fmla` writes is not. */
         const char *mnemonic = step->event->instruction->mnemonic;
