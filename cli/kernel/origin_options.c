@@ -31,7 +31,7 @@ static bool options_suit_kind(const origin *o, GError **error)
         return false;
     if (o->kind != ORIGIN_PROGRAM && o->call)
         return fail(error, "--call is for a linked program: leave it out");
-    if (o->kind == ORIGIN_TARMAC && r->files[1])
+    if (o->kind == ORIGIN_TARMAC && r->files && r->files[1])
         return fail(error, "a Tarmac file is read alone, but '%s' follows it; --program takes the ELF file",
                     r->files[1]);
     return o->kind == ORIGIN_KERNEL ||

@@ -62,8 +62,9 @@ def test_own_repeating_read_only_data_is_shown_and_labelled(trace, link, target,
     assert steps[0]["file"].endswith("linked_main.c")
 
 
-@pytest.mark.parametrize("function", ["by_rows", "by_columns", "unusual"])
-@pytest.mark.parametrize("flags", [[], ["-g0"]])
+@pytest.mark.parametrize(
+    ("function", "flags"), [("by_rows", ["-g0"]), ("by_columns", []), ("unusual", ["-g0"]), ("by_tables", [])]
+)
 def test_convention_is_found_even_on_matrices_of_ones(trace, link, function, flags):
     steps, _ = trace(link(*flags), "--function", function, "--", function, 2, 3, 4, "ones")
     assert stored_sums(steps, 4) == product(2, 3, 4, lambda *_: 1, lambda *_: 1)

@@ -1,10 +1,13 @@
 /* Lists the ways in which a linked function's arguments could describe a product. */
 #include "inspect/record/linked/witness.h"
 
+#include "inspect/subject/infer/given.h"
+
 enum { MOST_ARGUMENTS = 8, LARGEST_SIZE = 1 << 20 };
 
 typedef struct {
     const request *request;
+    const signature *declared; /* has no parameters without debug information */
     GArray *out;
     /* Where the pointers and the sizes stand among the arguments. */
     size_t pointers[MOST_ARGUMENTS], pointer_count, sizes[MOST_ARGUMENTS], size_count;
@@ -38,8 +41,12 @@ static void add_types(const listing *l, const char **roles)
     r.has_type = true;
     for (r.type = ELEMENT_F32; r.type <= ELEMENT_I32; r.type++) {
         entry_function f;
-        if ((!l->request->has_type || r.type == l->request->type) && entry_describe(&r, NULL, &f, NULL))
-            add_storages(l, f);
+        if ((l->request->has_type && r.type != l->request->type) || !entry_describe(&r, NULL, &f, NULL))
+            continue;
+        for (size_t i = 0; i < MIN(l->declared->count, f.convention.count); i++)
+            f.convention.uses[i].is_row_table = l->declared->parameters[i].is_row_table;
+        given_array_types(l->declared, &f.convention);
+        add_storages(l, f);
     }
 }
 
@@ -94,11 +101,12 @@ static void add_roles(listing *l, tracee *t)
     }
 }
 
-GArray *witness_readings(const request *r, tracee *at_entry, const entry_function *with_roles)
+GArray *witness_readings(const request *r, tracee *at_entry, const entry_function *f, bool has_roles)
 {
-    listing l = {.request = r, .out = g_array_new(FALSE, FALSE, sizeof(entry_function))};
-    if (with_roles)
-        add_storages(&l, *with_roles);
+    listing l = {
+        .request = r, .declared = &f->signature, .out = g_array_new(FALSE, FALSE, sizeof(entry_function))};
+    if (has_roles)
+        add_storages(&l, *f);
     else
         add_roles(&l, at_entry);
     return l.out;

@@ -181,7 +181,7 @@ static void note_reading(const request *r, bool had_roles, const convention *c, 
 bool witness_settle(const launch *how, tracee *at_entry, bool has_roles, entry_function *f, GPtrArray *notes)
 {
     const request *r = how->request;
-    g_autoptr(GArray) readings = witness_readings(r, at_entry, has_roles ? f : NULL);
+    g_autoptr(GArray) readings = witness_readings(r, at_entry, f, has_roles);
     if (readings->len <= has_roles)
         return has_roles;
     if (!has_roles) {

@@ -12,6 +12,6 @@ bool witness_scene(const request *r, const entry_function *f, tracee *at_entry, 
 bool witness_settle(const launch *how, tracee *at_entry, bool has_roles, entry_function *f, GPtrArray *notes);
 
 /* The readings to be tried, as entry_function, the most usual first. */
-GArray *witness_readings(const request *r, tracee *at_entry, const entry_function *with_roles);
+GArray *witness_readings(const request *r, tracee *at_entry, const entry_function *f, bool has_roles);
 
 #endif

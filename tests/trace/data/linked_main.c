@@ -39,6 +39,25 @@ KERNEL unusual(float *p, const float *q, const float *r, int x, int y, int z)
         }
 }
 
+KERNEL by_tables(int x, int y, int z, float **p, float **q, float **r)
+{
+    for (int i = 0; i < x; i++)
+        for (int j = 0; j < z; j++) {
+            float sum = 0;
+            for (int k = 0; k < y; k++)
+                sum += p[i][k] * q[k][j];
+            r[i][j] = sum;
+        }
+}
+
+static float **table_of(float *cells, int rows, int columns)
+{
+    float **table = malloc(sizeof(float *) * (size_t)rows);
+    for (int i = 0; i < rows; i++)
+        table[i] = cells + i * columns;
+    return table;
+}
+
 static const float constants[] = {1, 2, 3, 4, 5, 1, 2, 3};
 
 static float *filled(int count, int period)
@@ -63,6 +82,8 @@ int main(int argc, char **argv)
         unusual(C, A, B, K, M, N);
     if (strcmp(argv[1], "constant") == 0)
         by_rows(M, N, K, constants, B, C);
+    if (strcmp(argv[1], "by_tables") == 0)
+        by_tables(M, K, N, table_of(A, M, K), table_of(B, K, N), table_of(C, M, N));
     /* Once more for each row, with one row fewer. */
     for (int rows = M; rows > 0 && strcmp(argv[1], "by_rows") == 0; rows--)
         by_rows(rows, N, K, A, B, C);
