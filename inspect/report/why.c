@@ -15,6 +15,7 @@ typedef struct {
     const element_terms *terms;
     const way *way;
     GArray *lines; /* of source_place: those named so far */
+    const char *file; /* whose lines the tables give by number alone */
 } page;
 
 static char *name_line(const page *p, moment at)
@@ -45,8 +46,10 @@ static void print_moment(const page *p, const char *words, moment at)
 static bool fared_alike(const fate *a, const fate *b)
 {
     const bool is_one_class = (a->k < 0) == (b->k < 0) && a->term.factor_count == b->term.factor_count;
+    const source_place here = a->at.place, there = b->at.place;
+    const bool is_one_line = here.line && here.line == there.line && here.file == there.file;
     return a->kind == b->kind && is_one_class && a->mask == b->mask && a->culprit.matrix == b->culprit.matrix &&
-           way_same_deed(a->at, b->at);
+           (way_same_deed(a->at, b->at) || is_one_line);
 }
 
 static char *name_foreign(const page *p, const GPtrArray *group)
@@ -125,7 +128,7 @@ static char *tell_fate(const page *p, const GPtrArray *group)
     case FATE_MISPLACED:
         return g_strdup_printf("stored to %s instead", last);
     case FATE_NEVER_STORED:
-        return g_strdup("never stored");
+        return g_strdup(t->k < 0 ? "never overwritten" : "never stored");
     default:
         return g_strdup("not followed");
     }
@@ -147,7 +150,9 @@ static void fill_cells(const page *p, const way_row *row, const fate *model, cha
         cells[CELL_STEPS] = g_strdup_printf("%" PRIu64 "..%" PRIu64, h->at.step, row->last_step);
     else
         cells[CELL_STEPS] = g_strdup_printf("%" PRIu64, h->at.step);
-    cells[CELL_LINE] = h->at.step ? name_line(p, h->at) : g_strdup("");
+    g_autofree char *line = h->at.step ? name_line(p, h->at) : g_strdup("");
+    const bool is_brief = h->at.place.line && p->file && h->at.place.file == p->file;
+    cells[CELL_LINE] = g_strdup(is_brief ? strrchr(line, ':') + 1 : line);
     cells[CELL_INSTRUCTION] = g_strdup(h->at.step ? h->at.instruction->text : "");
 }
 
@@ -249,6 +254,19 @@ static void print_heading(FILE *stream, const way *w)
     text_print(stream, INK_PLAIN, ":\n");
 }
 
+/* The file in which the first term is multiplied, or else loaded. */
+static const char *main_file(const way *w)
+{
+    for (guint i = 0; i < w->fates->len; i++) {
+        for (size_t leg = LEG_COUNT; leg-- > 0;) {
+            const GArray *hops = g_array_index(w->fates, fate, i).legs[leg];
+            if (hops->len)
+                return g_array_index(hops, hop, 0).at.place.file;
+        }
+    }
+    return NULL;
+}
+
 void way_print(FILE *stream, const element_terms *e, const way *w)
 {
     if (!w->fates) {
@@ -256,10 +274,10 @@ void way_print(FILE *stream, const element_terms *e, const way *w)
         return;
     }
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(source_place));
-    const page p = {stream, e, w, lines};
+    const page p = {stream, e, w, lines, main_file(w)};
     print_heading(stream, w);
     print_groups(&p);
-    if (way_is_whole(w) && !follower_store(w->follower).step)
+    if (way_is_unwritten(w))
         text_print(stream, INK_BAD, "\n  Nothing is ever written to C[%zu][%zu].\n", w->row, w->column);
     print_lines(&p);
     if (w->note)

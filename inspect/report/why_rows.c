@@ -56,7 +56,9 @@ static int by_leg_and_step(const void *left, const void *right)
     const way_row *a = left, *b = right;
     if (a->leg != b->leg)
         return a->leg < b->leg ? -1 : 1;
-    return (a->first.at.step > b->first.at.step) - (a->first.at.step < b->first.at.step);
+    if (a->first.at.step != b->first.at.step)
+        return a->first.at.step < b->first.at.step ? -1 : 1;
+    return (int)a->first.kind - (int)b->first.kind;
 }
 
 GArray *way_rows(const GPtrArray *fates)

@@ -1,7 +1,7 @@
 /* Notes, step by step, where one element's factors and terms are. */
 #include "inspect/why/follower.h"
 
-static location cell_location(const scene *where, factor cell)
+location cell_location(const scene *where, factor cell)
 {
     return where->matrices[cell.matrix].address + (uint64_t)cell.index * element_size(where->type);
 }

@@ -43,6 +43,7 @@ struct follower {
 static inline moment moment_of_event(const event *e) { return (moment){e->step, e->instruction, e->place}; }
 moment moment_of_holding(const follower *f, const holding *h);
 
+location cell_location(const scene *where, factor cell);
 /* Whether the cell is A[row][k] or B[k][column]. */
 bool follower_needs(const follower *f, factor cell, size_t *k);
 bool follower_cell_at(const follower *f, location at, factor *cell);

@@ -108,12 +108,8 @@ static bool find_unwritten(search *s)
     s->bounds.patience = 1;
     g_autoptr(way) w = record(s, (record_options){.skips = true, .skip_row = e->row, .skip_column = e->column});
     s->bounds = bounds;
-    if (!w || w->state != STREAM_ENDED || w->steps)
+    if (!w || !way_is_unwritten(w))
         return false;
-    for (guint i = 0; i < w->fates->len; i++) {
-        fate *t = &g_array_index(w->fates, fate, i);
-        t->kind = t->term.coefficient == 0 ? FATE_NEVER_STORED : t->kind;
-    }
     keep_better(s, g_steal_pointer(&w));
     return true;
 }

@@ -63,6 +63,20 @@ void way_free(way *w)
     g_free(w);
 }
 
+bool way_is_unwritten(const way *w)
+{
+    const record_options *r = &w->recording;
+    const bool ran_to_it = r->skips && r->skip_row == w->row && r->skip_column == w->column && !r->skip_further;
+    return ran_to_it ? w->state == STREAM_ENDED && !w->steps
+                     : way_is_whole(w) && !follower_store(w->follower).step;
+}
+
+static term old_value(const way *w)
+{
+    const strides step = w->source->scene.matrices[MATRIX_C].step;
+    return (term){{{MATRIX_C, (ptrdiff_t)(w->row * step.row + w->column * step.column)}}, 1, 1};
+}
+
 element_terms *way_terms(const way *w)
 {
     const scene *s = &w->source->scene;
@@ -76,7 +90,10 @@ element_terms *way_terms(const way *w)
                              .beta = s->update == UPDATE_BLAS ? s->beta[0] : s->update == UPDATE_ADD};
     for (matrix_id id = MATRIX_A; id < MATRIX_COUNT; id++)
         e->stage.matrices[id] = s->matrices[id];
-    for (guint i = 0; i < w->fates->len; i++) {
+    const term old = old_value(w);
+    if (way_is_unwritten(w))
+        g_array_append_val(e->terms, old);
+    for (guint i = 0; i < w->fates->len && !way_is_unwritten(w); i++) {
         const term *t = &g_array_index(w->fates, fate, i).term;
         if (t->coefficient != 0)
             g_array_append_vals(e->terms, t, 1);
@@ -97,6 +114,24 @@ static fate_kind agreed_kind(const way *w, const fate *t, term_status status, bo
     return t->kind == FATE_ARRIVED || reaches ? FATE_ARRIVED : FATE_UNKNOWN;
 }
 
+static void adopt(const way *w, fate *t, const fate *from, fate_kind kind)
+{
+    if (kind == from->kind) {
+        t->at = from->at;
+        t->culprit = from->culprit;
+        t->last = from->last;
+        t->mask = from->mask;
+        t->mask_set = from->mask_set;
+    } else if (kind == FATE_ARRIVED) {
+        t->at = follower_store(w->follower);
+    }
+    t->kind = kind;
+    for (size_t leg = 0; leg < LEG_COUNT; leg++)
+        g_array_append_vals(t->legs[leg], from->legs[leg]->data, from->legs[leg]->len);
+    t->found[0] = from->found[0];
+    t->found[1] = from->found[1];
+}
+
 void way_reconcile(way *w, const element_terms *e)
 {
     g_autoptr(GArray) judged = terms_compare(e);
@@ -104,27 +139,16 @@ void way_reconcile(way *w, const element_terms *e)
     g_autoptr(GHashTable) by_term = g_hash_table_new(term_hash, term_equal);
     for (guint i = 0; i < seen->len; i++)
         g_hash_table_insert(by_term, &g_array_index(seen, fate, i).term, &g_array_index(seen, fate, i));
+    const term old = old_value(w);
     w->fates = fates_new();
     for (guint i = 0; i < judged->len; i++) {
         const judged_term *j = &g_array_index(judged, judged_term, i);
         fate *t = fates_add(w->fates, j->term, j->k), *from = g_hash_table_lookup(by_term, &j->term);
-        if (!from)
-            continue;
-        const fate_kind kind = agreed_kind(w, from, j->status, e->complete);
-        if (kind == from->kind) {
-            t->at = from->at;
-            t->culprit = from->culprit;
-            t->last = from->last;
-            t->mask = from->mask;
-            t->mask_set = from->mask_set;
-        } else if (kind == FATE_ARRIVED) {
-            t->at = follower_store(w->follower);
-        }
-        t->kind = kind;
-        for (size_t leg = 0; leg < LEG_COUNT; leg++)
-            g_array_append_vals(t->legs[leg], from->legs[leg]->data, from->legs[leg]->len);
-        t->found[0] = from->found[0];
-        t->found[1] = from->found[1];
+        const bool is_old = term_equal(&j->term, &old);
+        if (from && !(is_old && way_is_unwritten(w)))
+            adopt(w, t, from, agreed_kind(w, from, j->status, e->complete));
+        if (t->kind == FATE_UNKNOWN && way_is_unwritten(w))
+            t->kind = is_old && j->status == TERM_ARRIVED ? FATE_ARRIVED : FATE_NEVER_STORED;
     }
 }
 

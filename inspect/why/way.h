@@ -34,6 +34,8 @@ void way_free(way *w);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(way, way_free)
 
 static inline bool way_is_whole(const way *w) { return w->state == STREAM_ENDED && !w->recording.skips; }
+/* Whether the call is known never to write the element. */
+bool way_is_unwritten(const way *w);
 
 /* The terms as the steps show them, for a run that cannot be probed. Their stage has no subject. */
 element_terms *way_terms(const way *w);

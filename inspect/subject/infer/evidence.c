@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLED_ELEMENTS = 400, SMALL_PRODUCT = 1 << 21 };
+enum { SAMPLED_ELEMENTS = 400, SMALL_PRODUCT = 1 << 21, SLOW_PRODUCT = 1 << 26 };
 
 /* Different for each cell and matrix, and the same for each call. Sums stay below 2^24. */
 static double cell_value(const stage *st, matrix_id id, ptrdiff_t index)
@@ -16,6 +16,11 @@ static double cell_value(const stage *st, matrix_id id, ptrdiff_t index)
     uint64_t x = ((uint64_t)index * MATRIX_COUNT + id + 1) * 0x9e3779b97f4a7c15U;
     x = (x ^ x >> 29) * 0xbf58476d1ce4e5b9U;
     return (double)(1 + ((x >> 32) * range >> 32));
+}
+
+bool evidence_is_slow(const convention *c)
+{
+    return (double)c->fixed.m * (double)c->fixed.n * (double)c->fixed.k >= SLOW_PRODUCT;
 }
 
 static size_t index_of(const staged_matrix *m, size_t row, size_t column)
@@ -163,7 +168,8 @@ static bool judge_dependence(const stage *st, evidence *e, GError **error)
     staged_matrix flipped = *m;
     flipped.step = m->step.column == 1 ? (strides){1, m->rows} : (strides){m->columns, 1};
 
-    for (unsigned i = 0; i < 4; i++) {
+    const unsigned lines = evidence_is_slow(&st->subject->convention) ? 1 : 4;
+    for (unsigned i = 0; i < lines; i++) {
         matrix_id id = i < 2 ? MATRIX_A : MATRIX_B;
         size_t line = i % 2 ? (id == MATRIX_A ? m->rows : m->columns) - 1 : 0;
         for (matrix_id each = MATRIX_A; each <= MATRIX_C; each++)
@@ -174,7 +180,7 @@ static bool judge_dependence(const stage *st, evidence *e, GError **error)
             return false;
         /* Storing C transposed is one fault, where the other layout would need two. */
         e->dependence +=
-            fmax(overlap(m, before, bytes, id, line), 0.7 * overlap(&flipped, before, bytes, id, line)) / 4;
+            fmax(overlap(m, before, bytes, id, line), 0.7 * overlap(&flipped, before, bytes, id, line)) / lines;
         if (ending == CALL_HUNG)
             break;
     }
@@ -191,6 +197,7 @@ bool evidence_gather(subject *s, const convention *c, const trial *t, bool with_
     judge_values(&st, out);
     judge_footprint(&st, out);
     return !with_dependence || out->footprint == 0 || out->ending == CALL_HUNG ||
+           (out->is_exact && evidence_is_slow(c)) ||
            judge_dependence(&st, out, error);
 }
 

@@ -16,7 +16,10 @@ typedef struct {
 /* The nearest shape to `wish` that the convention allows, with distinct strides if `padded`. */
 trial evidence_trial(subject *s, const convention *c, shape wish, bool padded);
 
-/* One call; five if `with_dependence`. */
+/* Whether the sizes are fixed, and so large that every call counts. */
+bool evidence_is_slow(const convention *c);
+
+/* One call; five if `with_dependence`, or at most two if the kernel is slow. */
 bool evidence_gather(subject *s, const convention *c, const trial *t, bool with_dependence, evidence *out,
                      GError **error);
 /* Whether the kernel sets C or adds to it, whatever it computes; unknown if it wrote nothing. */

@@ -132,15 +132,30 @@ static bool grade(ranking *k, GError **error)
     return true;
 }
 
+/* The readings come likeliest first, so the first that plainly fits is taken, although it may not be exact. */
+static bool grade_slow(ranking *k, GError **error)
+{
+    static const double plain_fit = 0.62;
+    for (size_t i = 0; i < MIN(k->readings->len, SHORTLIST) && is_usable(&k->probes[0]); i++) {
+        reading *r = reading_at(k, i);
+        if (!try_reading(k, r, &k->probes[0], true, &r->fit, error))
+            return false;
+        if (r->is_exact || r->fit >= plain_fit)
+            break;
+    }
+    return true;
+}
+
 bool rank_readings(subject *s, GArray *readings, rank_goal goal, bool haste, GError **error)
 {
     ranking k = {.subject = s, .readings = readings, .goal = goal};
     choose_probes(&k);
-    if (!screen_all(&k, error))
+    const bool is_slow = evidence_is_slow(&reading_at(&k, 0)->convention) && !haste && s->request->args;
+    if (is_slow ? !grade_slow(&k, error) : !screen_all(&k, error))
         return false;
     g_array_sort(readings, by_merit);
     g_array_set_size(readings, MIN(readings->len, SHORTLIST));
-    if (!k.found_exact && !haste && !grade(&k, error))
+    if (!k.found_exact && !haste && !is_slow && !grade(&k, error))
         return false;
     for (size_t i = 0; i < readings->len; i++) {
         if (reading_at(&k, i)->is_exact)
