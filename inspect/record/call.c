@@ -184,6 +184,30 @@ static void recording_free(event_source *source)
     g_free(r);
 }
 
+/* memset may write an element byte by byte, or twice, and starts with its lowest byte. */
+static bool is_cleared(const lockstep *l, size_t row, size_t column)
+{
+    const staged_matrix *c = &l->source.scene.matrices[MATRIX_C];
+    const size_t offset = (row * c->step.row + column * c->step.column) * element_size(l->source.scene.type);
+    bool is_zero = l->state == STREAM_GOING;
+    for (unsigned run = 0; run < l->source.runs && is_zero; run++) {
+        uint8_t lowest;
+        is_zero = l->runs[run]->read(l->runs[run], c->address + offset, &lowest, 1) && !lowest;
+    }
+    return is_zero;
+}
+
+static bool skip(lockstep *l, const record_options *options, GError **error)
+{
+    const size_t row = options->skip_row, column = options->skip_column;
+    for (unsigned passed = 0; passed <= options->skip_further && l->state == STREAM_GOING;) {
+        if (!lockstep_skip(l, row, column, error))
+            return false;
+        passed += !passed || !is_cleared(l, row, column);
+    }
+    return true;
+}
+
 event_source *record_call(subject *s, const trial *t, const record_options *options, GError **error)
 {
     recording *r = g_new0(recording, 1);
@@ -206,8 +230,7 @@ event_source *record_call(subject *s, const trial *t, const record_options *opti
         if (!start_run(r, run, options, error))
             return NULL;
     }
-    for (unsigned i = 0; options->skips && i <= options->skip_further; i++)
-        if (!lockstep_skip(l, options->skip_row, options->skip_column, error))
-            return NULL;
+    if (options->skips && !skip(l, options, error))
+        return NULL;
     return g_steal_pointer(&source);
 }

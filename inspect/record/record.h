@@ -13,7 +13,7 @@ typedef struct {
     /* Runs at full speed, and starts to record once the kernel has first written this element of C. */
     bool skips;
     size_t skip_row, skip_column;
-    unsigned skip_further; /* writes to it that are passed too, after the first */
+    unsigned skip_further; /* later writes to it that are passed too; those that clear it do not count */
 
     unsigned calls_to_pass; /* in a linked program, before the one that is recorded */
 } record_options;

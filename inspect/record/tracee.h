@@ -60,7 +60,7 @@ struct tracee {
 
     /* At full speed to the first instruction of the function that is to be traced. */
     tracee_state (*run_to)(tracee *self, uint64_t entry, GError **error);
-    /* Only between run_to and the first step or skip. False where nothing is mapped. */
+    /* Only between run_to and the first step. False where nothing is mapped. */
     bool (*read)(tracee *self, uint64_t address, void *to, size_t bytes);
     bool (*write)(tracee *self, uint64_t address, const void *from, size_t bytes);
     /* At full speed until just after the first write to these 4 or 8 aligned bytes, or the function's end. */

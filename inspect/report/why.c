@@ -249,8 +249,8 @@ static void print_heading(FILE *stream, const way *w)
     const record_options *r = &w->recording;
     text_print(stream, INK_PLAIN, "\nThe way there");
     if (r->skips && w->steps)
-        text_print(stream, INK_PLAIN, ", in steps counted from write %u to C[%zu][%zu], reached at full speed",
-                   r->skip_further + 1, r->skip_row, r->skip_column);
+        text_print(stream, INK_PLAIN, ", in steps counted from %s write to C[%zu][%zu], reached at full speed",
+                   r->skip_further ? "a later" : "the first", r->skip_row, r->skip_column);
     text_print(stream, INK_PLAIN, ":\n");
 }
 

@@ -85,8 +85,7 @@ json_t *way_json(const element_terms *e, const way *w)
     json_t *terms = w->fates ? json_array() : json_null();
     for (guint i = 0; w->fates && i < w->fates->len; i++)
         json_array_append_new(terms, fate_json(&e->stage, &g_array_index(w->fates, fate, i)));
-    json_t *start = r->skips ? json_pack("{s[II] si}", "element", (json_int_t)r->skip_row,
-                                         (json_int_t)r->skip_column, "write", (int)r->skip_further + 1)
+    json_t *start = r->skips ? json_pack("[II]", (json_int_t)r->skip_row, (json_int_t)r->skip_column)
                              : json_null();
     return json_pack("{sI so so so so}", "steps", (json_int_t)w->steps, "skipped_to", start, "store",
                      w->follower ? moment_json(follower_store(w->follower)) : json_null(), "note",

@@ -169,11 +169,9 @@ way *way_seek(const element_terms *e, uint64_t max_steps, gint64 deadline)
     const shape size = e->stage.trial.size;
     g_autoptr(GArray) judged = terms_compare(e);
     const bool is_right = e->complete && terms_count(judged, TERM_ARRIVED) == judged->len;
-    /* With alpha or beta, more may be done to an element that has all its products. */
-    const bool is_plain = e->stage.trial.alpha == 1 && e->stage.trial.beta == 0;
     search s = {.terms = e,
                 .max_steps = max_steps ? max_steps : DEFAULT_STEPS,
-                .bounds = {.deadline = deadline, .enough = is_right && is_plain ? size.k : 0}};
+                .bounds = {.deadline = deadline, .right = is_right ? e : NULL}};
     const double limit =
         runner_is_emulated(e->stage.subject->runner) ? SHORT_EMULATED_PRODUCT : SHORT_PRODUCT;
     const bool is_short = (double)size.m * (double)size.n * (double)size.k <= limit;

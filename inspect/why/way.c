@@ -9,6 +9,22 @@ typedef struct {
     uint64_t first_formed, last_formed;
 } headway;
 
+/* Scaling by alpha, and the old value, may come after the last product. */
+static bool is_finished(const holding *result, const element_terms *right)
+{
+    own_sum sum;
+    if (!result || !result->meaning || !meaning_is_own_sum(result->meaning, &sum) ||
+        sum.terms < right->stage.trial.size.k)
+        return false;
+    g_autoptr(GArray) terms = meaning_terms(result->meaning);
+    for (guint i = 0; i < terms->len; i++) {
+        const meaning_term *t = &g_array_index(terms, meaning_term, i);
+        if (t->factors[1] && !t->alphas && right->stage.trial.alpha != 1)
+            return false;
+    }
+    return terms->len >= right->terms->len;
+}
+
 static bool has_seen_enough(const way *w, const way_bounds *bounds, headway *h)
 {
     const size_t formed = follower_formed(w->follower);
@@ -18,10 +34,7 @@ static bool has_seen_enough(const way *w, const way_bounds *bounds, headway *h)
         h->formed = formed;
     }
     if (formed && follower_store(w->follower).step == w->steps) {
-        const holding *result = follower_result(w->follower);
-        own_sum sum;
-        if (bounds->enough && result && result->meaning && meaning_is_own_sum(result->meaning, &sum) &&
-            sum.terms >= bounds->enough)
+        if (bounds->right && is_finished(follower_result(w->follower), bounds->right))
             return true;
         const uint64_t foreseen = (w->steps - h->first_formed) * w->source->scene.size.k / formed;
         if (++h->stores >= TELLING_STORES && bounds->reach && foreseen > bounds->reach)

@@ -22,7 +22,7 @@ typedef struct {
 /* When to leave a stream before its end. 0 stands for never. */
 typedef struct {
     gint64 deadline;   /* on GLib's monotonic clock */
-    size_t enough;     /* once the element holds this many of its products */
+    const element_terms *right; /* once the element holds these, which are all that belong */
     uint64_t patience; /* after this many steps in which none of them was formed */
     uint64_t reach;    /* once it is plain that forming them all would take more steps */
 } way_bounds;
