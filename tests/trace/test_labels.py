@@ -1,0 +1,196 @@
+"""Labels are held to what the labeller did not produce: the lanes' values, and the addresses of loads.
+
+LABEL_SWEEP=full tries every compiler, level and type on the plain loops, which takes some minutes.
+"""
+
+import itertools
+import os
+import re
+import shutil
+from collections import Counter
+
+import pytest
+
+ALPHA, BETA = 3, 5
+SCALARS = ("--alpha", ALPHA, "--beta", BETA)
+CELL = re.compile(r"(A|B|C0)\[(\d+)\]\[(\d+)\]")
+OWN_SUM = re.compile(r"C\[(\d+)\]\[(\d+)\]\{k=(.*)\}")
+
+
+def ks(text):
+    for part in text.split(","):
+        first, last, step = re.fullmatch(r"(\d+)(?:\.\.(\d+))?(?::(\d+))?", part).groups()
+        yield from range(int(first), int(last or first) + 1, int(step or 1))
+
+
+def terms(label):
+    """From each product, as its sorted factors, to how often the label has it."""
+    found = Counter()
+    for part in label.replace(" - ", " + -").split(" + "):
+        count, factors = -1 if part[0] == "-" else 1, part.removeprefix("-").split("*")
+        if factors[0].isdigit():
+            count *= int(factors.pop(0))
+        if own := OWN_SUM.fullmatch(factors[-1]):
+            for k in ks(own[3]):
+                found[tuple(sorted([*factors[:-1], f"A[{own[1]}][{k}]", f"B[{k}][{own[2]}]"]))] += count
+        else:
+            found[tuple(sorted(factors))] += count
+    return found
+
+
+def value(label, shape):
+    """What the label comes to under --fill index; None if it speaks of padding, an address or a part."""
+    _, n, k = shape
+    total = 0
+    for factors, count in terms(label).items():
+        product = count
+        for factor in factors:
+            if cell := CELL.fullmatch(factor):
+                product *= 1 + int(cell[2]) * (k if cell[1] == "A" else n) + int(cell[3])
+            elif factor in ("alpha", "beta"):
+                product *= ALPHA if factor == "alpha" else BETA
+            else:
+                return None
+        total += product
+    return total
+
+
+def expected_terms(i, j, depth, update):
+    scale = ("alpha",) if update == "blas" else ()
+    products = [(f"A[{i}][{k}]", f"B[{k}][{j}]", *scale) for k in range(depth)]
+    old = {"set": [], "add": [(f"C0[{i}][{j}]",)], "blas": [(f"C0[{i}][{j}]", "beta")]}[update]
+    return Counter(products + old)
+
+
+def stores(steps):
+    """The last label that was stored at each address."""
+    last = {}
+    for write in (w for step in steps for w in step["writes"] if w["to"] == "memory"):
+        for lane, (address, label) in enumerate(zip(lane_addresses(write), write["labels"], strict=True)):
+            if lane not in write.get("off", ()):
+                last[address] = label
+    return last
+
+
+def lane_addresses(place):
+    start = int(place["address"], 16)
+    dense = [start + lane * place["lane_bytes"] for lane in range(place["lanes"])]
+    return [int(address, 16) for address in place["addresses"]] if "addresses" in place else dense
+
+
+def labelled_lanes(steps):
+    for step in steps:
+        for write in step["writes"]:
+            for number, label in zip(write["values"], write["labels"], strict=True):
+                if label:
+                    yield step, number, label
+
+
+def start_of(steps, matrix, size, columns, by_columns):
+    """Where the matrix lies, by the first register that points into it."""
+    for _, number, label in labelled_lanes(steps):
+        if cell := re.fullmatch(rf"&{matrix}\[(\d+)\]\[(\d+)\]", label):
+            row, column = int(cell[1]), int(cell[2])
+            return number - size * (column * by_columns + row if by_columns else row * columns + column)
+    return None
+
+
+@pytest.fixture
+def verify(trace):
+    """verify(shape, *arguments) traces a right kernel, checks each label, and returns the steps."""
+
+    def run(shape, *arguments, update="set", by_columns=False):
+        m, n, k = shape
+        scalars = SCALARS if update == "blas" else ()
+        steps, summary = trace(*arguments, *scalars, "--shape", f"{m}x{n}x{k}", "--fill", "index")
+        assert [step["asm"] for step, _, label in labelled_lanes(steps) if label == "?"][:5] == []
+        assert (summary["unexplained"], summary["truncated"]) == (0, False)
+        for step, number, label in labelled_lanes(steps):
+            if not label.startswith(("&", "part(")):
+                assert value(label, shape) in (None, number), (step["step"], step["asm"], label)
+
+        stored = stores(steps)
+        cells = itertools.product(range(m), range(n))
+        in_order = sorted(cells, key=lambda cell: cell[::-1] if by_columns else cell)
+        wanted = [expected_terms(i, j, k, update) for i, j in in_order]
+        found = [stored[address] for address in sorted(stored)]
+        found = [terms(label) if label and not label.startswith("part(") else None for label in found]
+        starts = [i for i, each in enumerate(found) if each == wanted[0]]
+        assert any(found[i : i + len(wanted)] == wanted for i in starts)
+        return steps
+
+    return run
+
+
+GALLERY = [
+    ("avx2_column_major_blas.c", "avx2", (7, 3, 5), {"update": "blas", "by_columns": True}),
+    ("avx512_split_sums_add.c", "avx512", (2, 19, 7), {"update": "add"}),
+    ("sme2_packed_scratch.c", "sme2", (19, 35, 5), {}),
+]
+
+
+@pytest.mark.parametrize(("name", "target", "shape", "how"), GALLERY, ids=[row[0] for row in GALLERY])
+def test_right_kernels_store_exactly_their_terms(verify, gallery, need, name, target, shape, how):
+    need(target)
+    verify(shape, gallery / name, **how)
+
+
+FULL = os.environ.get("LABEL_SWEEP") == "full"
+BUILTIN_SHAPES = [(7, 19, 5), (1, 9, 21), (18, 1, 19), (35, 34, 9)]
+
+
+@pytest.mark.parametrize("shape", BUILTIN_SHAPES if FULL else BUILTIN_SHAPES[:1], ids=str)
+@pytest.mark.parametrize("kind", ["f32", "f64"] if FULL else ["f32"])
+@pytest.mark.parametrize("backend", ["portable", "avx2", "avx512", "neon", "sme", "sme2"])
+def test_builtin_back_ends_store_exactly_their_terms(verify, need, backend, kind, shape):
+    need({"portable": "x86"}.get(backend, backend))
+    verify(shape, "--builtin", backend, "--type", kind, update="blas")
+
+
+LOOPS = {
+    "dots": ((1, 2, 43), "set", "M,N,K,A,B,C"),
+    "rows": ((1, 43, 2), "set", "M,N,K,A,B,C"),
+    "scaled_dots": ((1, 2, 75), "blas", "M,N,K,alpha,A,B,beta,C"),
+    "scaled_rows": ((1, 43, 3), "blas", "M,N,K,alpha,A,B,beta,C"),
+    "fixed": ((3, 7, 6), "set", "A,B,C"),
+}
+C_TYPES = {"f32": "float", "f64": "double", "i32": "int"}
+TARGET_FLAGS = {"x86": "", "avx2": "-mavx2 -mfma", "avx512": "-march=skylake-avx512 -mprefer-vector-width=512"}
+TARGET_FLAGS |= {"neon": "", "sve": "-march=armv8.2-a+sve"}
+LEVELS = [f"-O{level}{fast}" for level in range(4) for fast in ("", " -ffast-math")]
+EVERY_BUILD = [
+    build
+    for build in itertools.product(TARGET_FLAGS, ["gcc", "clang"], LEVELS, C_TYPES, LOOPS)
+    if not (build[3] == "i32" and "fast" in build[2])
+]
+# Each is here for an idiom: pmuludq, spills, shuffled sums, gathers, faddp, addv, fadda, faddv.
+TELLING_BUILDS = [
+    ("x86", "gcc", "-O3", "i32", "scaled_dots"),
+    ("x86", "clang", "-O3", "i32", "rows"),
+    ("x86", "gcc", "-O0", "f64", "scaled_rows"),
+    ("x86", "clang", "-O3 -ffast-math", "f32", "fixed"),
+    ("avx2", "gcc", "-O3 -ffast-math", "f32", "scaled_dots"),
+    ("avx512", "clang", "-O3 -ffast-math", "f32", "dots"),
+    ("neon", "clang", "-O3 -ffast-math", "f32", "scaled_dots"),
+    ("neon", "gcc", "-O3", "i32", "scaled_dots"),
+    ("sve", "gcc", "-O3", "f64", "scaled_dots"),
+    ("sve", "gcc", "-O3 -ffast-math", "f32", "dots"),
+]
+
+
+def compiler_for(target, family):
+    names = ["clang-19", "clang"] if family == "clang" else ["gcc"]
+    if family == "gcc" and target in ("neon", "sve"):
+        names = ["aarch64-linux-gnu-gcc"]
+    return next(filter(shutil.which, names), None) or pytest.skip(f"there is no {names[0]}")
+
+
+@pytest.mark.parametrize("how", EVERY_BUILD if FULL else TELLING_BUILDS, ids=lambda how: "_".join(how))
+def test_compiled_loops_store_exactly_their_terms(verify, need, data, how):
+    target, family, level, kind, function = how
+    need(target)
+    shape, update, roles = LOOPS[function]
+    arguments = [data / "loops.c", "--function", function, "--args", roles, "--type", kind, "--target", target]
+    arguments += ["--cc", compiler_for(target, family), f"--cflags={level} {TARGET_FLAGS[target]}"]
+    arguments += [f"-DT={C_TYPES[kind]}", "--layout", "row", "--update", update]
+    verify(shape, *arguments, *["--transpose-b"] * (function == "scaled_dots"), update=update)
