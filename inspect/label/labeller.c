@@ -123,7 +123,7 @@ static unsigned explain(tracker *t, const port *result, unsigned position, unsig
     unsigned width = MIN(room, position % size ? to_boundary(position) : size);
     fingerprint value = tracker_value(t, result->values->after, position, width);
     bool is_plain = t->fingerprints ? !varies(value) : !value.run[0];
-    if (is_plain && (t->fingerprints || t->form.kind != FORM_OTHER))
+    if (is_plain && (t->fingerprints || (t->form.kind != FORM_OTHER && t->form.kind != FORM_SHUFFLE)))
         return width;
     if (t->fingerprints || t->form.kind < FORM_NEGATE)
         bytes = copy_by_value(t, result, position);

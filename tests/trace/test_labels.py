@@ -68,6 +68,8 @@ def stores(steps):
     for write in (w for step in steps for w in step["writes"] if w["to"] == "memory"):
         for lane, (address, label) in enumerate(zip(lane_addresses(write), write["labels"], strict=True)):
             if lane not in write.get("off", ()):
+                for inside in range(address + 1, address + write["lane_bytes"]):
+                    last.pop(inside, None)
                 last[address] = label
     return last
 
@@ -84,15 +86,6 @@ def labelled_lanes(steps):
             for number, label in zip(write["values"], write["labels"], strict=True):
                 if label:
                     yield step, number, label
-
-
-def start_of(steps, matrix, size, columns, by_columns):
-    """Where the matrix lies, by the first register that points into it."""
-    for _, number, label in labelled_lanes(steps):
-        if cell := re.fullmatch(rf"&{matrix}\[(\d+)\]\[(\d+)\]", label):
-            row, column = int(cell[1]), int(cell[2])
-            return number - size * (column * by_columns + row if by_columns else row * columns + column)
-    return None
 
 
 @pytest.fixture
@@ -155,7 +148,11 @@ LOOPS = {
     "fixed": ((3, 7, 6), "set", "A,B,C"),
 }
 C_TYPES = {"f32": "float", "f64": "double", "i32": "int"}
-TARGET_FLAGS = {"x86": "", "avx2": "-mavx2 -mfma", "avx512": "-march=skylake-avx512 -mprefer-vector-width=512"}
+TARGET_FLAGS = {
+    "x86": "",
+    "avx2": "-mavx2 -mfma",
+    "avx512": "-march=skylake-avx512 -mprefer-vector-width=512",
+}
 TARGET_FLAGS |= {"neon": "", "sve": "-march=armv8.2-a+sve"}
 LEVELS = [f"-O{level}{fast}" for level in range(4) for fast in ("", " -ffast-math")]
 EVERY_BUILD = [
@@ -190,7 +187,53 @@ def test_compiled_loops_store_exactly_their_terms(verify, need, data, how):
     target, family, level, kind, function = how
     need(target)
     shape, update, roles = LOOPS[function]
-    arguments = [data / "loops.c", "--function", function, "--args", roles, "--type", kind, "--target", target]
+    arguments = [
+        data / "loops.c",
+        "--function",
+        function,
+        "--args",
+        roles,
+        "--type",
+        kind,
+        "--target",
+        target,
+    ]
     arguments += ["--cc", compiler_for(target, family), f"--cflags={level} {TARGET_FLAGS[target]}"]
     arguments += [f"-DT={C_TYPES[kind]}", "--layout", "row", "--update", update]
     verify(shape, *arguments, *["--transpose-b"] * (function == "scaled_dots"), update=update)
+
+
+ANYWHERE = ["in_doubles", "byte_by_byte", "in_general_registers", "negated_twice"]
+IDIOMS = [("avx2", name) for name in [*ANYWHERE, "by_dpps", "gathered"]]
+IDIOMS += [("neon", name) for name in [*ANYWHERE, "permuted"]]
+
+
+def idiom(data, target, name):
+    return [data / "idioms.c", "--function", name, "--args", "A,B,C", "--target", target, "--layout", "row"]
+
+
+@pytest.mark.parametrize(("target", "name"), IDIOMS)
+def test_labels_survive_unusual_ways(verify, need, data, target, name):
+    need(target)
+    verify((2, 2, 4), *idiom(data, target, name), "--update", "set")
+
+
+def test_gather_labels_match_addresses(verify, need, data):
+    need("avx2")
+    steps = verify((2, 2, 4), *idiom(data, "avx2", "gathered"), "--update", "set")
+    gathers = [step for step in steps if "gather" in step["asm"]]
+    addresses = [lane_addresses(step["loads"][0]) for step in gathers]
+    start = min(map(min, addresses))
+    assert len(gathers) >= 2
+    for step, lanes in zip(gathers, addresses, strict=True):
+        cells = [divmod((address - start) // 4, 2) for address in lanes]
+        assert step["writes"][0]["labels"] == [f"B[{row}][{column}]" for row, column in cells]
+
+
+def test_what_is_no_sum_of_products_is_unexplained(trace, kernel):
+    source = kernel("void mm(const float *A, const float *B, float *C) { C[0] = A[0] / B[0]; }")
+    steps, summary = trace(
+        source, "--args", "A,B,C", "--shape", "1x1x1", "--layout", "row", "--update", "set"
+    )
+    assert list(stores(steps).values())[-1] == "?"
+    assert summary["unexplained"] == [label for _, _, label in labelled_lanes(steps)].count("?")

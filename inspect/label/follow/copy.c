@@ -89,7 +89,10 @@ static void try_permutation(tracker *t, const port *result, unsigned position, m
 {
     unsigned bytes = result->operand->lane_bytes, lanes = result->operand->lanes, count = t->source_count;
     unsigned lane = position / bytes, part_number = t->form.variant + result->member, from;
-    if (t->form.kind == FORM_ZIP)
+    unsigned turned = t->form.variant ? t->form.variant / bytes : lanes;
+    if (t->form.kind == FORM_REVERSE)
+        from = turned ? lane - lane % turned + turned - 1 - lane % turned : lane;
+    else if (t->form.kind == FORM_ZIP)
         from = lane % count * lanes + part_number * (lanes / count) + lane / count;
     else if (t->form.kind == FORM_UNZIP)
         from = lane * count + part_number;
@@ -99,6 +102,26 @@ static void try_permutation(tracker *t, const port *result, unsigned position, m
         from = lane + t->form.variant / bytes;
     if (from / lanes < count)
         try_place(t, result, position, &t->sources[from / lanes], from % lanes * bytes + position % bytes, m);
+}
+
+/* NEON's indexes count bytes, so an element arrives whole only if its bytes' indexes follow one another. */
+static void try_table(tracker *t, const port *result, unsigned position, match *m)
+{
+    const port *indexes = &t->sources[t->source_count - 1];
+    const uint8_t *values = indexes->values->before[0];
+    unsigned bytes = result->operand->lane_bytes, inner = position % bytes,
+             lanes = t->sources[0].size / bytes;
+    if (!values || bytes > WIDE || indexes->size != result->size || !lanes)
+        return;
+    uint64_t index = bits_load(values + position - inner, bytes);
+    if (index / lanes + 1 >= t->source_count) {
+        m->part.bytes = (uint8_t)(bytes - inner);
+        return;
+    }
+    try_place(t, result, position, &t->sources[index / lanes], (unsigned)(index % lanes) * bytes + inner, m);
+    for (unsigned i = 1; i * bytes < m->part.bytes; i++)
+        if (bits_load(values + position - inner + (size_t)i * bytes, bytes) != index + i)
+            m->part.bytes = (uint8_t)(i * bytes - inner);
 }
 
 /* The top half of an int32 that was widened with its sign. */
@@ -123,7 +146,9 @@ unsigned copy_by_place(tracker *t, const port *result, unsigned position)
     match m = {0};
     if (kind == FORM_MOVE || (t->form.is_scalar && position >= result->operand->lane_bytes))
         try_moves(t, result, position, &m);
-    else if (kind >= FORM_ZIP && kind <= FORM_EXTRACT)
+    else if (kind == FORM_TABLE)
+        try_table(t, result, position, &m);
+    else if (kind >= FORM_REVERSE && kind <= FORM_EXTRACT)
         try_permutation(t, result, position, &m);
     if (m.part.bytes || kind != FORM_MOVE)
         return write_match(t, result, position, m);
@@ -154,6 +179,9 @@ unsigned copy_by_value(tracker *t, const port *result, unsigned position)
         /* Last first, as the first may be only the result's old value. */
         for (unsigned i = t->source_count; i-- > 0;)
             search(t, &t->sources[i], value, bytes, &m);
+        /* An element that is zero may have been moved, but so many instructions make zeros of their own. */
+        m.is_ambiguous |=
+            !t->fingerprints && part_is_data(m.part) && t->form.kind != FORM_SHUFFLE && !value.run[0];
         if (m.part.bytes)
             return write_match(t, result, position, m);
     }

@@ -20,6 +20,10 @@ static const family a64_families[] = {
     {" uzp2 ", {FORM_UNZIP, .variant = 1}},
     {" trn1 ", {FORM_TRANSPOSE, .variant = 0}},
     {" trn2 ", {FORM_TRANSPOSE, .variant = 1}},
+    {" rev64 ", {FORM_REVERSE, .variant = 8}},
+    {" rev ", {.kind = FORM_REVERSE}},
+    {" tbl ", {.kind = FORM_TABLE}},
+    {" splice insr lasta lastb clasta clastb bsl bit bif tbx ", {.kind = FORM_SHUFFLE}},
     {" ext ", {.kind = FORM_EXTRACT}},
     {" cvt cvtl cvtl2 cvtn cvtn2 cvtlt cvtnt ", {.kind = FORM_CONVERT}},
     {" neg ", {.kind = FORM_NEGATE}},
@@ -52,6 +56,11 @@ static const family x86_families[] = {
      "pmaskmovd pmaskmovq pmovsxdq pmovzxdq ",
      {.kind = FORM_MOVE}},
     {" xor pxor pxord pxorq and andn pand pandd pandq ", {.kind = FORM_CLEAR}},
+    {" shuf pshufd unpckl unpckh punpckldq punpckhdq punpcklqdq punpckhqdq movh movhl movlh movshdup "
+     "movsldup "
+     "movddup blend blendv pblendd perm permd permq permil extract pextrd pextrq pinsrd pinsrq extractf128 "
+     "extracti128 insertf128 inserti128 palignr ",
+     {.kind = FORM_SHUFFLE}},
     {" neg ", {.kind = FORM_NEGATE}},
     {" add paddd paddq lea ", {.kind = FORM_ADD}},
     {" sub psubd psubq ", {FORM_ADD, .negates = {false, true}}},

@@ -6,9 +6,12 @@
 
 typedef enum {
     FORM_OTHER,
-    FORM_MOVE,  /* each lane comes from the same place in a source */
-    FORM_CLEAR, /* exclusive or and the like, whose zeros are no copies */
-    FORM_ZIP,   /* these three take the half that `variant` says */
+    FORM_MOVE,    /* each lane comes from the same place in a source */
+    FORM_CLEAR,   /* exclusive or and the like, whose zeros are no copies */
+    FORM_SHUFFLE, /* only rearranges lanes, in a way that the values must show */
+    FORM_REVERSE, /* within each `variant` bytes, or if that is 0 the whole vector */
+    FORM_TABLE,   /* by the indexes in its last source */
+    FORM_ZIP,     /* these three take the half that `variant` says */
     FORM_UNZIP,
     FORM_TRANSPOSE,
     FORM_EXTRACT, /* from byte `variant` of two joined vectors */

@@ -90,9 +90,10 @@ void shadow_sweep(shadow *s)
 static held **memory_slot(shadow *s, location at, bool creates)
 {
     uint64_t number = at / PAGE_BYTES;
-    page **cached = &s->cached[(number ^ number >> 8 ^ number >> 29) % CACHED_PAGES];
-    if (!*cached || (*cached)->number != number) {
-        page *found = g_hash_table_lookup(s->pages, &number);
+    size_t line = (number ^ number >> 8 ^ number >> 29) % CACHED_PAGES;
+    page *found = s->cached[line];
+    if (!found || found->number != number) {
+        found = g_hash_table_lookup(s->pages, &number);
         if (!found && !creates)
             return NULL;
         if (!found) {
@@ -100,9 +101,9 @@ static held **memory_slot(shadow *s, location at, bool creates)
             found->number = number;
             g_hash_table_insert(s->pages, &found->number, found);
         }
-        *cached = found;
+        s->cached[line] = found;
     }
-    return &(*cached)->slots[at % PAGE_BYTES];
+    return &found->slots[at % PAGE_BYTES];
 }
 
 /* Cuts `*bytes` down to the slots that follow this one. A kernel's address may have the top bit set too. */

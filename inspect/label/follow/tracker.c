@@ -46,7 +46,7 @@ static void mend(tracker *t, const held *last)
     h->public = last->public;
     h->public.sources = sources;
     h->public.meaning = whole.meaning;
-    h->public.lane = last->public.lane * last->bytes / whole.bytes;
+    h->public.lane = last->public.lane * last->bytes / (whole.bytes == WIDE ? WIDE : NARROW);
     h->public.at = start;
     h->whole = whole;
     h->offset = 0;

@@ -45,7 +45,8 @@ static inline unsigned port_room(const port *p, unsigned position, bool only_act
     if (lane >= o->lanes || (only_active && !operand_active(o, lane)))
         return 0;
     bool is_dense = !o->addresses && o->stride == o->lane_bytes;
-    while (is_dense && room < WIDE && ++lane < o->lanes && (!only_active || operand_active(o, lane)))
+    for (lane++; is_dense && room < WIDE && lane < o->lanes && (!only_active || operand_active(o, lane));
+         lane++)
         room += o->lane_bytes;
     return MIN(room, (unsigned)WIDE);
 }

@@ -34,7 +34,8 @@ void scaled_dots(int M, int N, int K, T alpha, const T *A, const T *B, T beta, T
         }
 }
 
-void scaled_rows(int M, int N, int K, T alpha, const T *restrict A, const T *restrict B, T beta, T *restrict C)
+void scaled_rows(int M, int N, int K, T alpha, const T *restrict A, const T *restrict B, T beta,
+                 T *restrict C)
 {
     for (int i = 0; i < M; i++) {
         for (int j = 0; j < N; j++)
@@ -46,7 +47,4 @@ void scaled_rows(int M, int N, int K, T alpha, const T *restrict A, const T *res
 }
 
 /* 3x7x6: with sizes that it knows, a compiler unrolls and shuffles. */
-void fixed(const T *restrict A, const T *restrict B, T *restrict C)
-{
-    dots(3, 7, 6, A, B, C);
-}
+void fixed(const T *restrict A, const T *restrict B, T *restrict C) { dots(3, 7, 6, A, B, C); }
