@@ -9,10 +9,10 @@ typedef enum {
     MEANING_CELL,    /* an element, padding or margin as it was on entry: `cell` */
     MEANING_ADDRESS, /* where `cell` lies */
     MEANING_SCALAR,  /* alpha or beta itself */
-    MEANING_LOADED,  /* what `address` held, if the matrices are not known; or a register, before an excerpt */
-    MEANING_SUM,     /* one product, or several: see meaning_terms() */
-    MEANING_PIECE,   /* a part or another form of something, such as a product's high half */
-    MEANING_UNKNOWN  /* depends on the matrices, but could not be explained */
+    MEANING_LOADED, /* what `address` held, if the matrices are not known; or a register, before an excerpt */
+    MEANING_SUM,    /* one product, or several: see meaning_terms() */
+    MEANING_PIECE,  /* a part or another form of something, such as a product's high half */
+    MEANING_UNKNOWN /* depends on the matrices, but could not be explained */
 } meaning_kind;
 
 /* Null stands for nothing that depends on the matrices, or a zero. */

@@ -37,8 +37,9 @@ bool text_shows_colour(FILE *stream)
 void text_append(GString *to, ink colour, const char *text)
 {
     static const char *const codes[] = {
-        [INK_STRONG] = "\033[1m",     [INK_FAINT] = "\033[2m", [INK_GOOD] = "\033[1;32m", [INK_BAD] = "\033[1;31m",
-        [INK_WARNING] = "\033[1;33m", [INK_A] = "\033[36m",    [INK_B] = "\033[35m",      [INK_C] = "\033[32m",
+        [INK_STRONG] = "\033[1m", [INK_FAINT] = "\033[2m",      [INK_GOOD] = "\033[1;32m",
+        [INK_BAD] = "\033[1;31m", [INK_WARNING] = "\033[1;33m", [INK_A] = "\033[36m",
+        [INK_B] = "\033[35m",     [INK_C] = "\033[32m",
     };
     const char *odd = text;
     while (g_ascii_isprint(*odd))

@@ -42,8 +42,10 @@ static bool element_exists(const selection *chosen, GError **error)
     const trace_filter *f = chosen->filter;
     const shape size = chosen->where->size;
     if (!chosen->where->known)
-        return fail(error, "cannot follow C[%zu][%zu] without the matrices: say where they are, with --at and --shape",
-                    f->row, f->column);
+        return fail(
+            error,
+            "cannot follow C[%zu][%zu] without the matrices: say where they are, with --at and --shape",
+            f->row, f->column);
     return (f->row < size.m && f->column < size.n) ||
            fail(error, "there is no C[%zu][%zu]: C is %zux%zu", f->row, f->column, size.m, size.n);
 }
@@ -87,7 +89,9 @@ stream_state trace_write(FILE *stream, event_source *source, const trace_options
     if (!selection_init(&chosen, &options->filter, source, error))
         return STREAM_FAILED;
     g_autoptr(labeller) labels = labeller_new(source, options->filter.has_element);
-    g_autoptr(trace_writer) writer = options->format == TRACE_JSONL ? jsonl_writer_new(stream, &chosen) : text_writer_new(stream, &chosen, labels, options);
+    g_autoptr(trace_writer) writer = options->format == TRACE_JSONL
+                                         ? jsonl_writer_new(stream, &chosen)
+                                         : text_writer_new(stream, &chosen, labels, options);
     tracing t = {.stream = stream, .labels = labels, .chosen = &chosen, .writer = writer};
 
     /* A Tarmac trace may know its matrices only once it has begun. */

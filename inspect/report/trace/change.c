@@ -63,7 +63,8 @@ static unsigned append_number_run(GString *to, number_type type, const labelled_
     return even;
 }
 
-static void append_numbers(GString *to, number_type type, const labelled_operand *o, unsigned first, unsigned end)
+static void append_numbers(GString *to, number_type type, const labelled_operand *o, unsigned first,
+                           unsigned end)
 {
     if (!o->values->after[0])
         g_string_append(next_item(to), "not recorded");
@@ -86,7 +87,8 @@ static const meaning *place_of(const page *p, location at)
     for (matrix_id id = 0; p->where->known && id < MATRIX_COUNT; id++) {
         const staged_matrix *m = &p->where->matrices[id];
         const int64_t offset = (int64_t)(at - m->address), index = offset / size;
-        if (m->extent && offset % size == 0 && index >= -(int64_t)m->before && index < (int64_t)(m->extent + m->after))
+        if (m->extent && offset % size == 0 && index >= -(int64_t)m->before &&
+            index < (int64_t)(m->extent + m->after))
             return meaning_of_address(p->places, (factor){id, index});
     }
     return NULL;
@@ -102,7 +104,8 @@ bool change_hits_matrix(const page *p, const labelled_operand *o)
 }
 
 /* "C[0][0..7]", or else the first address. Returns the first lane's place. */
-static const meaning *append_places(GString *to, const page *p, const labelled_operand *o, const lane_set *lanes)
+static const meaning *append_places(GString *to, const page *p, const labelled_operand *o,
+                                    const lane_set *lanes)
 {
     const meaning *places[MAX_LANES];
     size_t count = 0;
@@ -137,7 +140,8 @@ static void read_existing(const labelled_operand *o, lane_set *out)
 }
 
 /* A label names an element, not its copy, so say when that came from a packing buffer. */
-static void put_origin(page *p, const labelled_step *step, const labelled_operand *written, const lane_set *shown)
+static void put_origin(page *p, const labelled_step *step, const labelled_operand *written,
+                       const lane_set *shown)
 {
     size_t member = 0;
     for (const labelled_operand *o = step->operands; o < written; o++)
@@ -199,7 +203,8 @@ static bool is_on_stack(const registers *state, location at)
 static void begin_store(page *p, const labelled_step *step, const labelled_operand *o, const lane_set *lanes)
 {
     g_autoptr(GString) name = g_string_new(NULL);
-    if (!append_places(name, p, o, lanes) && p->options->subject && is_on_stack(step->event->state, lane_location(o, 0)))
+    if (!append_places(name, p, o, lanes) && p->options->subject &&
+        is_on_stack(step->event->state, lane_location(o, 0)))
         g_string_assign(name, "stack");
     page_begin_change(p, g_string_append(name, " <-")->str);
 }
@@ -210,7 +215,8 @@ static bool has_wide_integers(const labelled_step *step, const labelled_operand 
     const char *mnemonic = step->event->instruction->mnemonic;
     bool is_wide = o->operand->bank == BANK_VECTOR && o->lane_bytes == 4 && o->lanes % 2 == 0 &&
                    !operand_is_labelled(o) &&
-                   (g_str_has_suffix(mnemonic, "movq") || g_str_has_suffix(mnemonic, "movdqa") || g_str_has_suffix(mnemonic, "movdqu"));
+                   (g_str_has_suffix(mnemonic, "movq") || g_str_has_suffix(mnemonic, "movdqa") ||
+                    g_str_has_suffix(mnemonic, "movdqu"));
     for (unsigned lane = 1; is_wide && lane < o->lanes; lane += 2)
         is_wide = lane_is_blank(o, lane);
     return is_wide;
@@ -230,7 +236,8 @@ void change_put(page *p, const labelled_step *step, const labelled_operand *o)
         page_begin_change(p, o->operand->name);
     g_autoptr(GString) off = g_string_new(NULL);
     mask_describe_lanes(off, step, o);
-    const labelled_operand wide = {.operand = o->operand, .values = o->values, .lanes = o->lanes / 2, .lane_bytes = 8};
+    const labelled_operand wide = {
+        .operand = o->operand, .values = o->values, .lanes = o->lanes / 2, .lane_bytes = 8};
     put_lanes(p, step, has_wide_integers(step, o) ? &wide : o, &lanes, off->str);
 }
 

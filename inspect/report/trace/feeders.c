@@ -36,7 +36,8 @@ static labelled_operand pack_operand(packer *p, labelled_operand o)
 
 static labelled_step *pack_step(packer *p, const labelled_step *step)
 {
-    event e = {.step = step->event->step, .instruction = step->event->instruction, .place = step->event->place};
+    event e = {
+        .step = step->event->step, .instruction = step->event->instruction, .place = step->event->place};
     labelled_step *copy = pack(p, step, sizeof *step);
     const event *event_copy = pack(p, &e, sizeof e);
     labelled_operand *operands = pack(p, step->operands, step->count * sizeof *operands);

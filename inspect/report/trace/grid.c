@@ -27,7 +27,8 @@ static char **text_at(const table *t, unsigned row, unsigned column)
 
 static size_t cell_offset(const table *t, unsigned row, unsigned column)
 {
-    return (row * t->tile->bytes + t->tile->number) * sizeof t->state->za[0] + (size_t)column * t->tile->bytes;
+    return (row * t->tile->bytes + t->tile->number) * sizeof t->state->za[0] +
+           (size_t)column * t->tile->bytes;
 }
 
 static const uint8_t *cell_bytes(const table *t, unsigned row, unsigned column)
@@ -37,7 +38,8 @@ static const uint8_t *cell_bytes(const table *t, unsigned row, unsigned column)
 
 static const meaning *cell_meaning(const table *t, unsigned row, unsigned column)
 {
-    return meaning_held(labeller_holding(t->page->labels, REGISTER_LOCATION(za) + cell_offset(t, row, column)));
+    return meaning_held(
+        labeller_holding(t->page->labels, REGISTER_LOCATION(za) + cell_offset(t, row, column)));
 }
 
 static void find_extent(table *t)
@@ -45,7 +47,8 @@ static void find_extent(table *t)
     static const uint8_t zero[16];
     for (unsigned row = 0; row < t->size; row++) {
         for (unsigned column = 0; column < t->size; column++) {
-            if (cell_meaning(t, row, column) || memcmp(cell_bytes(t, row, column), zero, t->tile->bytes) != 0) {
+            if (cell_meaning(t, row, column) ||
+                memcmp(cell_bytes(t, row, column), zero, t->tile->bytes) != 0) {
                 t->rows = row + 1;
                 t->columns = MAX(t->columns, column + 1);
             }
@@ -142,11 +145,13 @@ static void fill_headings(const table *t, grid_content content)
     const bool has_factors = content == GRID_VALUES;
     for (unsigned i = 0; i < t->rows; i++) {
         *text_at(t, HEADS + i, 0) = g_strdup_printf("%2u", i);
-        head_with_factor(t, has_factors ? t->tile->down : NULL, i, text_at(t, HEADS + i, 1), text_at(t, HEADS + i, 2));
+        head_with_factor(t, has_factors ? t->tile->down : NULL, i, text_at(t, HEADS + i, 1),
+                         text_at(t, HEADS + i, 2));
     }
     for (unsigned i = 0; i < t->columns; i++) {
         *text_at(t, 0, HEADS + i) = g_strdup_printf("%u", i);
-        head_with_factor(t, has_factors ? t->tile->across : NULL, i, text_at(t, 1, HEADS + i), text_at(t, 2, HEADS + i));
+        head_with_factor(t, has_factors ? t->tile->across : NULL, i, text_at(t, 1, HEADS + i),
+                         text_at(t, 2, HEADS + i));
     }
 }
 

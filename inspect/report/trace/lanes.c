@@ -61,7 +61,8 @@ number_type lane_type(const scene *where, const labelled_step *step, const label
         const char *mnemonic = step->event->instruction->mnemonic;
         const bool in_vector = o->operand->bank != BANK_GENERAL &&
                                (first_in_bank(step, BANK_VECTOR) || first_in_bank(step, BANK_ZA));
-        is_float = in_vector && (is_float || (g_ascii_tolower(*mnemonic) == 'f' && !strstr(mnemonic, "cvtz")));
+        is_float =
+            in_vector && (is_float || (g_ascii_tolower(*mnemonic) == 'f' && !strstr(mnemonic, "cvtz")));
     }
     is_float &= where->type != ELEMENT_I32 && (o->lane_bytes == 4 || o->lane_bytes == 8);
     return (number_type){o->lane_bytes, is_float};

@@ -56,7 +56,8 @@ static void describe_off(GString *to, const char *noun, const lane_set *set, con
     if (off == set->count)
         g_string_append_printf(to, "all %ss are off", noun);
     else
-        g_string_append_printf(to, "%s%s %s %s off", noun, off > 1 ? "s" : "", list->str, off > 1 ? "are" : "is");
+        g_string_append_printf(to, "%s%s %s %s off", noun, off > 1 ? "s" : "", list->str,
+                               off > 1 ? "are" : "is");
     if (by)
         g_string_append_printf(to, " (%s)", by->operand->name);
 }
@@ -120,7 +121,8 @@ void mask_describe_tile(GString *to, const labelled_step *step, const labelled_o
         }
     }
     if (!memchr(rows.on, true, rows.count)) {
-        g_string_append_printf(to, "all cells are off (%s, %s)", by_row->operand->name, by_column->operand->name);
+        g_string_append_printf(to, "all cells are off (%s, %s)", by_row->operand->name,
+                               by_column->operand->name);
         return;
     }
     describe_off(to, "row", &rows, by_row);

@@ -14,6 +14,7 @@ typedef struct {
     const selection *chosen;
     const trace_options *options;
     const labeller *labels;
+    const char *entry;    /* the function that the trace begins in; interned */
     meaning_pool *places; /* names the cells that a store goes to */
 
     GString *out;

@@ -43,8 +43,9 @@ static unsigned chosen_vector_bytes(const subject *s, const registers *state)
 
 static void write_heading(trace_writer *self, const event *first)
 {
-    const text_writer *w = (text_writer *)self;
-    const page *p = &w->page;
+    text_writer *w = (text_writer *)self;
+    page *p = &w->page;
+    p->entry = w->place.function = first ? first->place.function : NULL;
     const scene *where = p->where;
     if (p->options->subject)
         kernel_print(w->stream, p->options->subject);
@@ -62,8 +63,8 @@ static void write_heading(trace_writer *self, const event *first)
     if (p->chosen->filter->has_element)
         text_print(w->stream, INK_PLAIN, "\nOnly the lanes that feed C[%zu][%zu].", p->chosen->filter->row,
                    p->chosen->filter->column);
-    text_print(w->stream, INK_FAINT, "\n\n%-*s%-*s%s\n", COLUMN_MNEMONIC, " step line", COLUMN_NAME - COLUMN_MNEMONIC,
-               "instruction", "what it wrote, lane 0 first");
+    text_print(w->stream, INK_FAINT, "\n\n%-*s%-*s%s\n", COLUMN_MNEMONIC, " step line",
+               COLUMN_NAME - COLUMN_MNEMONIC, "instruction", "what it wrote, lane 0 first");
 }
 
 static source_line *find_line(text_writer *w, source_place place)
@@ -88,7 +89,8 @@ static void put_source_line(text_writer *w, source_place place, bool is_new_file
     g_autofree char *name = g_path_get_basename(place.file);
     page_printf(p, INK_FAINT, "%s:%d  ", name, place.line);
     if (line->text) {
-        g_autofree char *start = g_utf8_substring(line->text, 0, MIN(g_utf8_strlen(line->text, -1), LONGEST_SOURCE_LINE));
+        g_autofree char *start =
+            g_utf8_substring(line->text, 0, MIN(g_utf8_strlen(line->text, -1), LONGEST_SOURCE_LINE));
         page_printf(p, INK_STRONG, "%s%s", start, line->text[strlen(start)] ? "..." : "");
     }
 }
@@ -134,7 +136,7 @@ static bool holds_data(const labelled_operand *o)
 }
 
 /* Counters, single pointers and the caller's saved registers are left out. Vectors of indexes, addresses and
- * masks are not. */
+ * masks are not, except in a library, which also uses vectors to copy structures and scan strings. */
 static bool matters(const page *p, const labelled_step *step, const labelled_operand *o)
 {
     if (!selection_has_write(p->chosen, o))
@@ -145,6 +147,9 @@ static bool matters(const page *p, const labelled_step *step, const labelled_ope
         return true;
     if (o->operand->bank == BANK_MEMORY)
         return change_hits_matrix(p, o);
+    const source_place place = step->event->place;
+    if (o->operand->bank == BANK_VECTOR && !place.file && place.function != p->entry)
+        return false;
     if (o->operand->bank == BANK_VECTOR && o->operand->name[0] == 'd')
         return !strstr(step->event->instruction->text, "[sp");
     return o->operand->bank != BANK_GENERAL;
@@ -155,8 +160,8 @@ static size_t put_cleared(page *p, const labelled_step *step, const labelled_ope
 {
     enum { MOST_LISTED = 4 };
     const labelled_operand *o = first, *end = step->operands + step->count;
-    while (o < end && o->operand->bank == first->operand->bank && o->operand->bank != BANK_MEMORY && matters(p, step, o) &&
-           change_is_blank(o))
+    while (o < end && o->operand->bank == first->operand->bank && o->operand->bank != BANK_MEMORY &&
+           matters(p, step, o) && change_is_blank(o))
         o++;
     if (o - first <= MOST_LISTED)
         return 0;
@@ -208,8 +213,9 @@ static void write_why_nothing(const text_writer *w)
                    chosen->filter->row, chosen->filter->column);
     else
         text_print(w->stream, INK_WARNING, "No step passed the filters%s.\n",
-                   w->page.options->all || chosen->registers || chosen->feeders ? ""
-                                                                                : " and touched the matrices: try --all");
+                   w->page.options->all || chosen->registers || chosen->feeders
+                       ? ""
+                       : " and touched the matrices: try --all");
 }
 
 static void write_summary(trace_writer *self, const trace_ending *ending)
@@ -229,7 +235,8 @@ static void write_summary(trace_writer *self, const trace_ending *ending)
     if (ending->left_by_filter)
         text_print(w->stream, INK_FAINT, "Stopped at the end of --steps; the run goes on.\n");
     else if (ending->state == STREAM_TRUNCATED && ending->steps == w->page.options->max_steps)
-        text_print(w->stream, INK_WARNING, "Truncated: --max-steps %" PRIu64 " was reached. Raise it, or give 0, to see more.\n",
+        text_print(w->stream, INK_WARNING,
+                   "Truncated: --max-steps %" PRIu64 " was reached. Raise it, or give 0, to see more.\n",
                    ending->steps);
     else if (ending->state == STREAM_TRUNCATED)
         text_print(w->stream, INK_WARNING, "Truncated: the trace stops before the end of the call.\n");

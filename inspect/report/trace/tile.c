@@ -57,7 +57,7 @@ static bool block_is_blank(const block *b)
 static bool print_rows(GString *to, const page *p, const block *b, unsigned top, unsigned rows)
 {
     const size_t columns = b->right - b->left;
-    g_autofree const meaning **cells = g_new(const meaning *, rows * columns);
+    g_autofree const meaning **cells = g_new(const meaning *, rows *columns);
     for (size_t i = 0; i < rows * columns; i++)
         cells[i] = lane_meaning(&b->slices[top + i / columns], b->left + (unsigned)(i % columns));
     return meaning_print_block(g_string_truncate(to, 0), p->where, cells, rows, columns);
@@ -126,7 +126,8 @@ static void find_factors(const labelled_step *step, grid_tile *tile)
     }
 }
 
-static void draw(page *p, const labelled_step *step, const labelled_operand *slice, unsigned number, bool labels)
+static void draw(page *p, const labelled_step *step, const labelled_operand *slice, unsigned number,
+                 bool labels)
 {
     const unsigned bytes = tile_bytes(p, slice);
     labelled_operand as_elements = *slice;
@@ -172,8 +173,8 @@ static void put_unlabelled_tile(page *p, const labelled_step *step, const block 
     page_begin_change(p, name);
     if (tile.across)
         page_printf(p, INK_PLAIN, "%c= %s[row] * %s[column]",
-                    g_str_has_suffix(step->event->instruction->mnemonic, "s") ? '-' : '+', tile.down->operand->name,
-                    tile.across->operand->name);
+                    g_str_has_suffix(step->event->instruction->mnemonic, "s") ? '-' : '+',
+                    tile.down->operand->name, tile.across->operand->name);
 }
 
 size_t tile_put(page *p, const labelled_step *step, const labelled_operand *first)
@@ -214,7 +215,8 @@ void tile_put_finished(page *p, const labelled_step *step, tile_news *news)
                 news->written[number] += !change_is_blank(o);
                 continue;
             }
-            if (news->written[number] > 1 && !p->options->grids && selection_has_register(p->chosen, o->operand)) {
+            if (news->written[number] > 1 && !p->options->grids &&
+                selection_has_register(p->chosen, o->operand)) {
                 put_heading(p, number, bytes, ", as the next step begins to read it");
                 draw(p, step, o, number, true);
             }

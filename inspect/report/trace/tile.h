@@ -11,8 +11,8 @@ typedef struct {
     unsigned written[MOST_TILES];
 } tile_news;
 
-/* Shows the slices that were written with the first: those of one tile, or of ZA as an array. Returns how many
- * operands they are. */
+/* Shows the slices that were written with the first: those of one tile, or of ZA as an array. Returns how
+ * many operands they are. */
 size_t tile_put(page *p, const labelled_step *step, const labelled_operand *first);
 
 /* Is to see every step before it is shown. Draws each tile that the step is the first to read out. */
