@@ -175,7 +175,8 @@ bool mask_lanes(const labelled_step *step, const labelled_operand *o, lane_set *
         append_lanes(out, bits, x86_mask_width(step, bits[0]));
         return true;
     }
-    const unsigned bytes = MAX(suffix_bytes(o->operand->name), 1U), lanes = state->vector_bytes / bytes;
+    const unsigned bytes = MAX(suffix_bytes(o->operand->name), 1U);
+    const unsigned lanes = state->vector_bytes >> g_bit_nth_lsf(bytes, -1);
     if (!g_str_has_prefix(o->operand->name, "pn")) {
         a64_predicate_lanes(state, number, bytes, bits);
         append_lanes(out, bits, lanes);

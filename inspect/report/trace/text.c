@@ -241,7 +241,8 @@ static void write_summary(trace_writer *self, const trace_ending *ending)
     else if (ending->state == STREAM_TRUNCATED)
         text_print(w->stream, INK_WARNING, "Truncated: the trace stops before the end of the call.\n");
     else if (ending->state == STREAM_FAULTED)
-        text_print(w->stream, INK_BAD, "The kernel did not return: it faulted here.\n");
+        text_print(w->stream, INK_BAD, "The kernel did not return: it faulted after step %" PRIu64 ".\n",
+                   ending->steps);
 }
 
 static void free_writer(trace_writer *self)
