@@ -102,6 +102,7 @@ static char *tell_fate(const page *p, const GPtrArray *group)
     const fate *t = g_ptr_array_index(group, 0);
     const way *w = p->way;
     g_autofree char *culprit = factor_label(&p->terms->stage, t->culprit), *last = name_last_places(p, group);
+    const char *when = way_is_whole(w) ? "" : " in the steps that compute this element";
     switch (t->kind) {
     case FATE_ARRIVED:
         return g_strdup("arrived");
@@ -111,11 +112,11 @@ static char *tell_fate(const page *p, const GPtrArray *group)
         return g_strdup("foreign");
     case FATE_NEVER_LOADED:
         if (group->len == 1)
-            return g_strdup_printf("%s is never loaded", culprit);
-        return t->culprit.matrix == MATRIX_A ? g_strdup_printf("A[%zu][k] is never loaded", w->row)
-                                             : g_strdup_printf("B[k][%zu] is never loaded", w->column);
+            return g_strdup_printf("%s is never loaded%s", culprit, when);
+        return t->culprit.matrix == MATRIX_A ? g_strdup_printf("A[%zu][k] is never loaded%s", w->row, when)
+                                             : g_strdup_printf("B[k][%zu] is never loaded%s", w->column, when);
     case FATE_NEVER_MULTIPLIED:
-        return g_strdup("both factors are loaded, but never multiplied together");
+        return g_strdup_printf("both factors are loaded, but never multiplied together%s", when);
     case FATE_MISMATCHED:
         return g_strdup_printf("one factor is multiplied by the wrong partner%s%s",
                                group->len > 1 ? ", first by " : ", ", culprit);

@@ -17,9 +17,9 @@ const char *hop_name(hop_kind kind)
 
 bool way_same_deed(moment a, moment b)
 {
-    if (!a.instruction || !b.instruction || !a.place.line)
+    if (!a.instruction || !b.instruction)
         return a.instruction == b.instruction;
-    return a.place.file == b.place.file && a.place.line == b.place.line &&
+    return a.place.file == b.place.file && a.place.line == b.place.line && (a.place.line || a.place.function == b.place.function) &&
            g_str_equal(a.instruction->mnemonic, b.instruction->mnemonic);
 }
 
@@ -30,16 +30,16 @@ static void way_row_clear(void *data)
     g_ptr_array_unref(row->holdings);
 }
 
-static void add_hop(GArray *rows, size_t leg, const hop *h, ptrdiff_t k)
+static void add_hop(GArray *rows, size_t leg, size_t copies, const hop *h, ptrdiff_t k)
 {
     way_row *row = NULL;
     for (guint i = 0; i < rows->len && !row; i++) {
         way_row *each = &g_array_index(rows, way_row, i);
-        if (each->leg == leg && each->first.kind == h->kind && way_same_deed(each->first.at, h->at))
+        if (each->leg == leg && each->copies == copies && each->first.kind == h->kind && way_same_deed(each->first.at, h->at))
             row = each;
     }
     if (!row) {
-        const way_row fresh = {leg, *h, 0, g_array_new(FALSE, FALSE, sizeof(size_t)), g_ptr_array_new()};
+        const way_row fresh = {leg, copies, *h, 0, g_array_new(FALSE, FALSE, sizeof(size_t)), g_ptr_array_new()};
         g_array_append_val(rows, fresh);
         row = &g_array_index(rows, way_row, rows->len - 1);
     }
@@ -61,18 +61,25 @@ static int by_leg_and_step(const void *left, const void *right)
     return (int)a->first.kind - (int)b->first.kind;
 }
 
+static void add_leg(GArray *rows, const fate *t, size_t leg)
+{
+    size_t copies = 0;
+    if (leg < LEG_TERM && t->found[leg])
+        add_hop(rows, leg, copies++, &(hop){.kind = HOP_COPY, .holding = t->found[leg]}, t->k);
+    for (guint i = 0; i < t->legs[leg]->len; i++) {
+        const hop *h = &g_array_index(t->legs[leg], hop, i);
+        add_hop(rows, leg, copies, h, t->k);
+        copies += leg < LEG_TERM && h->kind == HOP_COPY;
+    }
+}
+
 GArray *way_rows(const GPtrArray *fates)
 {
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(way_row));
     g_array_set_clear_func(rows, way_row_clear);
     for (guint i = 0; i < fates->len; i++) {
-        const fate *t = g_ptr_array_index(fates, i);
-        for (size_t leg = 0; leg < LEG_COUNT; leg++) {
-            if (leg < LEG_TERM && t->found[leg])
-                add_hop(rows, leg, &(hop){.kind = HOP_COPY, .holding = t->found[leg]}, t->k);
-            for (guint j = 0; j < t->legs[leg]->len; j++)
-                add_hop(rows, leg, &g_array_index(t->legs[leg], hop, j), t->k);
-        }
+        for (size_t leg = 0; leg < LEG_COUNT; leg++)
+            add_leg(rows, g_ptr_array_index(fates, i), leg);
     }
     g_array_sort(rows, by_leg_and_step);
     return rows;

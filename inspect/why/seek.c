@@ -133,6 +133,7 @@ static void seek_in_long_call(search *s)
         return;
     const uint64_t pass = p.steps * (p.axis ? size.n : size.m) / p.tile[p.axis];
     s->bounds.patience = LEAST_PATIENCE + 2 * p.steps + MIN(pass, LONGEST_PASS);
+    s->bounds.goal = e->complete ? e : NULL;
     s->bounds.reach = s->max_steps / 2;
     g_autoptr(GArray) places = list_places(e, &p);
     bool found = false;
@@ -171,7 +172,7 @@ way *way_seek(const element_terms *e, uint64_t max_steps, gint64 deadline)
     const bool is_right = e->complete && terms_count(judged, TERM_ARRIVED) == judged->len;
     search s = {.terms = e,
                 .max_steps = max_steps ? max_steps : DEFAULT_STEPS,
-                .bounds = {.deadline = deadline, .right = is_right ? e : NULL}};
+                .bounds = {.deadline = deadline, .goal = is_right ? e : NULL}};
     const double limit =
         runner_is_emulated(e->stage.subject->runner) ? SHORT_EMULATED_PRODUCT : SHORT_PRODUCT;
     const bool is_short = (double)size.m * (double)size.n * (double)size.k <= limit;

@@ -10,19 +10,28 @@ typedef struct {
 } headway;
 
 /* Scaling by alpha, and the old value, may come after the last product. */
-static bool is_finished(const holding *result, const element_terms *right)
+static bool is_finished(const holding *result, const element_terms *goal)
 {
     own_sum sum;
     if (!result || !result->meaning || !meaning_is_own_sum(result->meaning, &sum) ||
-        sum.terms < right->stage.trial.size.k)
+        sum.terms + 1 < goal->terms->len || sum.terms > goal->terms->len)
         return false;
+    g_autoptr(GHashTable) wanted = g_hash_table_new(term_hash, term_equal);
+    for (guint i = 0; i < goal->terms->len; i++)
+        g_hash_table_add(wanted, &g_array_index(goal->terms, term, i));
     g_autoptr(GArray) terms = meaning_terms(result->meaning);
     for (guint i = 0; i < terms->len; i++) {
-        const meaning_term *t = &g_array_index(terms, meaning_term, i);
-        if (t->factors[1] && !t->alphas && right->stage.trial.alpha != 1)
+        const meaning_term *m = &g_array_index(terms, meaning_term, i);
+        term t = {.factor_count = m->factors[1] ? 2 : 1};
+        for (size_t j = 0; j < t.factor_count; j++)
+            t.factors[j] = meaning_cell(m->factors[j]);
+        if (m->factors[1] && !m->alphas && goal->stage.trial.alpha != 1)
+            return false;
+        /* The old value may be there times a beta of 0. */
+        if (!g_hash_table_remove(wanted, &t) && m->factors[1])
             return false;
     }
-    return terms->len >= right->terms->len;
+    return g_hash_table_size(wanted) == 0;
 }
 
 static bool has_seen_enough(const way *w, const way_bounds *bounds, headway *h)
@@ -34,7 +43,7 @@ static bool has_seen_enough(const way *w, const way_bounds *bounds, headway *h)
         h->formed = formed;
     }
     if (formed && follower_store(w->follower).step == w->steps) {
-        if (bounds->right && is_finished(follower_result(w->follower), bounds->right))
+        if (bounds->goal && is_finished(follower_result(w->follower), bounds->goal))
             return true;
         const uint64_t foreseen = (w->steps - h->first_formed) * w->source->scene.size.k / formed;
         if (++h->stores >= TELLING_STORES && bounds->reach && foreseen > bounds->reach)
@@ -145,7 +154,7 @@ static void adopt(const way *w, fate *t, const fate *from, fate_kind kind)
     t->found[1] = from->found[1];
 }
 
-void way_reconcile(way *w, const element_terms *e)
+static void align_fates(way *w, const element_terms *e)
 {
     g_autoptr(GArray) judged = terms_compare(e);
     g_autoptr(GArray) seen = g_steal_pointer(&w->fates);
@@ -163,6 +172,27 @@ void way_reconcile(way *w, const element_terms *e)
         if (t->kind == FATE_UNKNOWN && way_is_unwritten(w))
             t->kind = is_old && j->status == TERM_ARRIVED ? FATE_ARRIVED : FATE_NEVER_STORED;
     }
+}
+
+static bool accounts_for_present(const way *w, const element_terms *e)
+{
+    for (guint i = 0; i < w->fates->len; i++) {
+        const fate *t = &g_array_index(w->fates, fate, i);
+        if (t->kind == FATE_UNKNOWN && t->term.coefficient != 0)
+            return false;
+    }
+    return e->complete && follower_formed(w->follower) && follower_store(w->follower).step;
+}
+
+void way_reconcile(way *w, const element_terms *e)
+{
+    align_fates(w, e);
+    if (way_is_whole(w) || !way_count_unknown(w) || !accounts_for_present(w, e))
+        return;
+    /* These steps make all that the element has, so they also tell of what it lacks. */
+    g_array_unref(w->fates);
+    w->fates = follower_fates(w->follower, true);
+    align_fates(w, e);
 }
 
 size_t way_count_unknown(const way *w)

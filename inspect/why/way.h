@@ -22,7 +22,7 @@ typedef struct {
 /* When to leave a stream before its end. 0 stands for never. */
 typedef struct {
     gint64 deadline;   /* on GLib's monotonic clock */
-    const element_terms *right; /* once the element holds these, which are all that belong */
+    const element_terms *goal; /* once the element holds just these terms */
     uint64_t patience; /* after this many steps in which none of them was formed */
     uint64_t reach;    /* once it is plain that forming them all would take more steps */
 } way_bounds;
@@ -39,7 +39,8 @@ bool way_is_unwritten(const way *w);
 
 /* The terms as the steps show them, for a run that cannot be probed. Their stage has no subject. */
 element_terms *way_terms(const way *w);
-/* Leaves the fates in the order of terms_compare(), and makes those unknown that the terms contradict. */
+/* Leaves the fates in the order of terms_compare(), and makes those unknown that the terms contradict. If the
+ * way is not whole, "never" in a fate speaks of the recorded steps. */
 void way_reconcile(way *w, const element_terms *e);
 size_t way_count_unknown(const way *w);
 

@@ -216,6 +216,12 @@ def test_long_call_is_run_to_the_element_in_any_loop_order(why, kernel, order, c
     assert lines(way["terms"][arrived[0]]["hops"], "multiply") == [line_of(source, "all")]
 
 
+def test_long_call_tells_of_a_dropped_tail(why, kernel):
+    way = why(kernel(dot_kernel(TERM, bound="K - K % 4")), *PLAIN, "--shape", "40x40x42", element="30,20")["way"]
+    assert way["skipped_to"] == [30, 19]
+    assert by_fate(way) == {"arrived": list(range(40)), "never-loaded": [40, 41]}
+
+
 def test_copy_from_before_the_recording_has_no_step(why, kernel):
     way = why(kernel(PACKED), *PLAIN, "--shape", "50x50x50", element="30,20")["way"]
     assert by_fate(way) == {"arrived": list(range(50))}
