@@ -57,7 +57,8 @@ static uint32_t wrapped(double whole) { return (uint32_t)(int64_t)whole; }
 
 typedef enum { SAMPLE_WRONG, SAMPLE_RIGHT, SAMPLE_MUTE } sample_verdict;
 
-/* A product of zero shows nothing: it would fit any memory that the call leaves alone. */
+/* A product of zero shows nothing: it would fit any memory that the call leaves alone. A and B are read
+ * from the run that made C, since a program may seed its data from the clock. */
 static sample_verdict judge(const witnessed_call *seen, const scene *where, size_t i, size_t j)
 {
     const bool is_integer = where->type == ELEMENT_I32;
@@ -67,8 +68,8 @@ static sample_verdict judge(const witnessed_call *seen, const scene *where, size
     double sum = 0, magnitude = 0;
     uint32_t whole_sum = 0;
     for (size_t k = 0; k < where->size.k && isfinite(sum + got + old); k++) {
-        const double a = read_cell(&seen->before, where, MATRIX_A, i, k);
-        const double b = read_cell(&seen->before, where, MATRIX_B, k, j);
+        const double a = read_cell(&seen->after, where, MATRIX_A, i, k);
+        const double b = read_cell(&seen->after, where, MATRIX_B, k, j);
         sum += alpha * a * b;
         magnitude += fabs(alpha * a * b);
         whole_sum += is_integer && isfinite(sum) ? wrapped(alpha) * wrapped(a) * wrapped(b) : 0;
