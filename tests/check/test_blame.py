@@ -68,3 +68,11 @@ def test_a_kernel_that_cannot_be_traced_keeps_its_finding(check, kernel):
     """)
     finding = check(source, "--shape", "3x4x5")["findings"][0]
     assert (finding["kind"], finding["line"]) == ("missing-terms", None)
+
+
+def test_a_register_that_is_not_restored_is_placed_at_its_first_write(check, need, kernel, gallery):
+    need("x86")
+    source = (gallery / "x86_asm_last_row_unwritten.s").read_text().replace("popq    %rbx", "popq    %rax")
+    finding = check(kernel(source, "mm.s"), "--shape", "2x3x4")["findings"][0]
+    assert finding["kind"] == "abi"
+    assert source.splitlines()[finding["line"] - 1].split() == ["movq", "%rdx,", "%rbx"]
