@@ -4,6 +4,7 @@ import json
 import os
 import pty
 import re
+import struct
 
 import pytest
 
@@ -235,8 +236,13 @@ def test_a_grid_of_values_is_headed_by_the_factors(glassmm, sme):
 
 
 def test_tarmac_without_matrices_ties_cells_to_addresses(glassmm, shared):
-    lines = squeezed(glassmm("trace", shared / "cases" / "fvp_excerpt.tarmac").stdout)
+    path = shared / "cases" / "fvp_excerpt.tarmac"
+    lines = squeezed(glassmm("trace", path).stdout)
     assert "[0x81000780] [0x81000784]" in lines
-    for head, cells in (("0 [0x81000868] 2", [94.57, 18.01]), ("15 [0x810008a4] 32", [999.61, 1953.07])):
-        (line,) = (line for line in lines if line.startswith(head + " |"))
-        assert [float(cell) for cell in line.split("|")[1].split()] == pytest.approx(cells, abs=0.01)
+    records = re.findall(r"ZA0H_S_(\d+) \w*_(\w{8})_(\w{8})$", path.read_text(), re.MULTILINE)
+    assert len(records) == 16
+    for index, second, first in records:  # lane 0 is rightmost
+        head = f"{index} [{0x81000868 + 4 * int(index):#x}] {2 + 2 * int(index)} |"
+        (line,) = (line for line in lines if line.startswith(head))
+        cells = [float(cell) for cell in line.removeprefix(head).split()]
+        assert cells == pytest.approx(struct.unpack(">2f", bytes.fromhex(first + second)), abs=0.01)

@@ -59,7 +59,7 @@ static void find_extent(table *t)
 static char *value_text(const table *t, const uint8_t *bytes)
 {
     GString *text = g_string_new(NULL);
-    number_print(text, (number_type){t->tile->bytes, t->tile->is_float}, bytes);
+    number_print(text, (number_type){t->tile->bytes, t->tile->is_float, false}, bytes);
     return g_string_free(text, FALSE);
 }
 

@@ -65,7 +65,7 @@ number_type lane_type(const scene *where, const labelled_step *step, const label
             in_vector && (is_float || (g_ascii_tolower(*mnemonic) == 'f' && !strstr(mnemonic, "cvtz")));
     }
     is_float &= where->type != ELEMENT_I32 && (o->lane_bytes == 4 || o->lane_bytes == 8);
-    return (number_type){o->lane_bytes, is_float};
+    return (number_type){o->lane_bytes, is_float, !where->known};
 }
 
 int64_t number_integer(const uint8_t *bytes, unsigned size)
@@ -120,7 +120,8 @@ void number_print(GString *to, number_type type, const uint8_t *bytes)
         print_wide(to, bytes, type.bytes);
     } else {
         const int64_t number = number_integer(bytes, type.bytes);
-        if (type.bytes == sizeof number && (number > 0xffffff || number < -0xffffff))
+        const int64_t largest_count = type.may_point ? 0xffff : 0xffffff;
+        if (type.bytes == sizeof number && (number > largest_count || number < -largest_count))
             digits_append_hex(to, (uint64_t)number);
         else
             print_integer(to, number);

@@ -50,6 +50,7 @@ bool operand_touches_tile(const operand *o, unsigned tile, unsigned bytes);
 typedef struct {
     unsigned bytes;
     bool is_float;
+    bool may_point; /* no label would say so, even of a low address */
 } number_type;
 
 number_type lane_type(const scene *where, const labelled_step *step, const labelled_operand *o);
