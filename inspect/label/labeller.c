@@ -109,10 +109,28 @@ static bool open_operands(labeller *l)
     return has_data;
 }
 
+/* The decoder counts such a lane as written, and its zero would pass for an element or product that is zero.
+ */
+static bool is_zeroed_by_mask(const tracker *t, const port *result, unsigned position)
+{
+    form_kind kind = t->form.kind;
+    if (!t->form.zeroes || (kind != FORM_MOVE && kind < FORM_NEGATE) || (t->form.is_scalar && position))
+        return false;
+    unsigned lane = position / result->operand->lane_bytes;
+    for (size_t i = 0; i < t->event->effects.count; i++) {
+        const uint8_t *mask = t->event->values[i].before[0];
+        if (t->event->effects.operands[i].use & USE_GOVERNING && mask)
+            return !(mask[lane / 8] >> lane % 8 & 1);
+    }
+    return false;
+}
+
 /* With fingerprints, what is the same in every run holds nothing. A single run shows that only of a zero, and
  * not even then if it comes from a shuffle, which may have moved an element that happens to be zero. */
 static unsigned explain(tracker *t, const port *result, unsigned position, unsigned room)
 {
+    if (is_zeroed_by_mask(t, result, position))
+        return result->operand->lane_bytes - position % result->operand->lane_bytes;
     unsigned bytes = compute_by_form(t, result, position);
     bytes = bytes ? bytes : copy_converted(t, result, position);
     bytes = bytes ? bytes : copy_by_place(t, result, position);

@@ -182,7 +182,7 @@ def compiler_for(target, family):
     return next(filter(shutil.which, names), None) or pytest.skip(f"there is no {names[0]}")
 
 
-@pytest.mark.parametrize("how", EVERY_BUILD if FULL else TELLING_BUILDS, ids=lambda how: "_".join(how))
+@pytest.mark.parametrize("how", EVERY_BUILD if FULL else TELLING_BUILDS, ids="_".join)
 def test_compiled_loops_store_exactly_their_terms(verify, need, data, how):
     target, family, level, kind, function = how
     need(target)
@@ -216,6 +216,23 @@ def idiom(data, target, name):
 def test_labels_survive_unusual_ways(verify, need, data, target, name):
     need(target)
     verify((2, 2, 4), *idiom(data, target, name), "--update", "set")
+
+
+def test_sme2_vector_groups_pair_with_their_rows_of_za(verify, need, kernel):
+    need("sme2")
+    source = kernel("""
+        #include <arm_sme.h>
+        __arm_new("za") __arm_locally_streaming void mm(const float *A, const float *B, float *C)
+        {
+            svcount_t all = svptrue_c32();
+            svfloat32_t a = svld1rq(svptrue_b32(), A);
+            svmla_lane_za32_vg1x2(0, svld1_x2(all, B), a, 0);
+            svmla_lane_za32_vg1x2(0, svld1_x2(all, B + 16), a, 1);
+            svmla_za32_vg1x2(1, svld1_x2(all, B + 32), svdup_f32(A[2]));
+            svadd_za32_vg1x2(0, svread_za32_f32_vg1x2(1));
+            svst1(all, C, svread_za32_f32_vg1x2(0));
+        }""")
+    verify((1, 16, 3), source, "--args", "A,B,C", "--vl", 256, "--layout", "row", "--update", "set")
 
 
 def test_gather_labels_match_addresses(verify, need, data):

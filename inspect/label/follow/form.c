@@ -107,6 +107,7 @@ static form x86_form(const instruction *in)
     form f = look_up(x86_families, name, order ? (size_t)(order - name) : is_float ? length - 2 : length);
     f.is_float = is_float;
     f.is_scalar = is_float && name[length - 2] == 's';
+    f.zeroes = strstr(in->text, "{z}") != NULL;
     f.broadcasts = strstr(name, "broadcast") != NULL;
     if (f.broadcasts || strstr(name, "gather") || strstr(name, "scatter"))
         f.kind = FORM_MOVE;

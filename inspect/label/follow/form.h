@@ -35,6 +35,7 @@ typedef struct {
     bool is_float;
     bool is_scalar;  /* an x86 instruction that computes lane 0 and passes the others on */
     bool broadcasts; /* a short source is repeated */
+    bool zeroes;     /* under AVX-512's {z} */
     bool negates[2]; /* the product or first source; the addend or second source */
 } form;
 

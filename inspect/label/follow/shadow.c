@@ -106,19 +106,17 @@ static held **memory_slot(shadow *s, location at, bool creates)
     return &found->slots[at % PAGE_BYTES];
 }
 
-/* Cuts `*bytes` down to the slots that follow this one. A kernel's address may have the top bit set too. */
-static inline held **slots_from(shadow *s, location at, unsigned *bytes, bool creates)
+/* A faulty kernel's address may have the top bit set too. */
+static bool in_registers(location at, unsigned bytes)
 {
-    if (location_is_register(at) && location_offset(at) + *bytes <= sizeof(registers))
-        return &s->register_slots[location_offset(at)];
-    *bytes = MIN(*bytes, PAGE_BYTES - (unsigned)(at % PAGE_BYTES));
-    return memory_slot(s, at, creates);
+    return location_is_register(at) && location_offset(at) + bytes <= sizeof(registers);
 }
 
-static held *held_at(shadow *s, location at)
+static inline held *held_at(shadow *s, location at)
 {
-    unsigned bytes = 1;
-    held **slot = slots_from(s, at, &bytes, false);
+    if (in_registers(at, 1))
+        return s->register_slots[location_offset(at)];
+    held **slot = memory_slot(s, at, false);
     return slot ? *slot : NULL;
 }
 
@@ -143,17 +141,27 @@ part shadow_part(shadow *s, location at, unsigned most_bytes)
 
 bool shadow_is_touched(shadow *s, location at) { return held_at(s, at) != NULL; }
 
-static void fill(shadow *s, location at, unsigned bytes, held *h)
+static void fill_slots(shadow *s, held **slots, unsigned count, held *h)
 {
+    for (unsigned i = 0; i < count; i++) {
+        held *old = slots[i];
+        if (old && old != &s->erased && --old->references == 0)
+            retire(s, old);
+        slots[i] = h;
+    }
+}
+
+static void fill(shadow *s, location at, unsigned bytes, held *h, bool creates)
+{
+    if (in_registers(at, bytes)) {
+        fill_slots(s, &s->register_slots[location_offset(at)], bytes, h);
+        return;
+    }
     while (bytes) {
-        unsigned count = bytes;
-        held **slots = slots_from(s, at, &count, h != NULL);
-        for (unsigned i = 0; slots && i < count; i++) {
-            held *old = slots[i];
-            if (old && old != &s->erased && --old->references == 0)
-                retire(s, old);
-            slots[i] = h;
-        }
+        unsigned count = MIN(bytes, PAGE_BYTES - (unsigned)(at % PAGE_BYTES));
+        held **slots = memory_slot(s, at, creates);
+        if (slots)
+            fill_slots(s, slots, count, h);
         at += count;
         bytes -= count;
     }
@@ -162,10 +170,10 @@ static void fill(shadow *s, location at, unsigned bytes, held *h)
 void shadow_put(shadow *s, held *h)
 {
     h->references += h->bytes;
-    fill(s, h->public.at, h->bytes, h);
+    fill(s, h->public.at, h->bytes, h, true);
 }
 
 void shadow_erase(shadow *s, location at, unsigned bytes, bool leaves_mark)
 {
-    fill(s, at, bytes, leaves_mark ? &s->erased : NULL);
+    fill(s, at, bytes, leaves_mark ? &s->erased : NULL, leaves_mark);
 }
