@@ -16,9 +16,10 @@ static const double probing_share = 0.75;
 
 static const command_help help = {
     .operands = "(FILE... | PROGRAM --function NAME | FILE.tarmac) --element I,J",
-    .summary = "List the products that reach C[I][J] in a matmul kernel, against those that should, and show\n"
-               "the way that each took, or where it was dropped.\n"
-               "Without --shape, it looks for a small shape at which that element is wrong.",
+    .summary =
+        "List the products that reach C[I][J] in a matmul kernel, against those that should, and show\n"
+        "the way that each took, or where it was dropped.\n"
+        "Without --shape, it looks for a small shape at which that element is wrong.",
     .examples = "Examples:\n"
                 "  glassmm why mine.c --element 4,18\n"
                 "  glassmm why mine.c --shape 2x2x17 --element 0,0 --json\n"
@@ -53,9 +54,11 @@ static bool parse(int argc, char **argv, choices *c, origin *o, GError **error)
     if (!element)
         return fail(error, "why needs --element I,J: the row and column of C, counted from 0");
     if (!parse_count_list(element, 2, G_MAXINT32 - 1, place))
-        return fail(error, "bad --element '%s': give the row and column, counted from 0, as in 4,18", element);
+        return fail(error, "bad --element '%s': give the row and column, counted from 0, as in 4,18",
+                    element);
     if (limit && (!console_parse_real(limit, &seconds) || !(seconds > 0 && seconds <= LONGEST_SECONDS)))
-        return fail(error, "bad --time-limit '%s': give seconds, above 0 and up to %d", limit, LONGEST_SECONDS);
+        return fail(error, "bad --time-limit '%s': give seconds, above 0 and up to %d", limit,
+                    LONGEST_SECONDS);
     if (origin_has_values(o))
         return fail(error, "why shows no values: `glassmm trace --element %zu,%zu` takes --%s", place[0],
                     place[1], o->fill ? "fill" : "matrix-a");
@@ -101,18 +104,20 @@ static bool answer_for_kernel(const choices *c, origin *o, GError **error)
         way_print(stdout, e, w);
     fflush(stdout);
     if (other_fault)
-        console_note("the kernel has a fault that this element's terms do not show; see it:  %s", other_fault);
+        console_note("the kernel has a fault that this element's terms do not show; see it:  %s",
+                     other_fault);
     return e != NULL;
 }
 
 static bool has_element(const scene *where, const question *q, GError **error)
 {
     if (!where->known)
-        return fail(error, "why must know where A, B and C lie: give --shape and --at A=ADDR,B=ADDR,C=ADDR, or "
-                           "--program and --function");
+        return fail(error,
+                    "why must know where A, B and C lie: give --shape and --at A=ADDR,B=ADDR,C=ADDR, or "
+                    "--program and --function");
     if (q->row >= where->size.m || q->column >= where->size.n)
-        return fail(error, "C[%zu][%zu] lies outside C, which is %zux%zu: rows and columns count from 0", q->row,
-                    q->column, where->size.m, where->size.n);
+        return fail(error, "C[%zu][%zu] lies outside C, which is %zux%zu: rows and columns count from 0",
+                    q->row, q->column, where->size.m, where->size.n);
     return true;
 }
 
@@ -165,6 +170,7 @@ exit_status command_why(int argc, char **argv, GError **error)
     g_auto(origin) o = {0};
     if (!parse(argc, argv, &c, &o, error))
         return EXIT_CANNOT;
-    const bool done = o.kind == ORIGIN_KERNEL ? answer_for_kernel(&c, &o, error) : answer_for_run(&c, &o, error);
+    const bool done =
+        o.kind == ORIGIN_KERNEL ? answer_for_kernel(&c, &o, error) : answer_for_run(&c, &o, error);
     return done ? EXIT_DONE : EXIT_CANNOT;
 }

@@ -160,8 +160,9 @@ static json_t *judged_json(const element_terms *e, const judged_term *j)
 
 static json_t *observed_call_json(const trial *t)
 {
-    return json_pack("{so sn sn so? so?}", "shape", json_sprintf("%zux%zux%zu", t->size.m, t->size.n, t->size.k), "vl", "padding", "alpha", json_real(t->alpha), "beta",
-                     json_real(t->beta));
+    return json_pack("{so sn sn so? so?}", "shape",
+                     json_sprintf("%zux%zux%zu", t->size.m, t->size.n, t->size.k), "vl", "padding", "alpha",
+                     json_real(t->alpha), "beta", json_real(t->beta));
 }
 
 json_t *element_json(const element_terms *e)
@@ -173,12 +174,13 @@ json_t *element_json(const element_terms *e)
         json_array_append_new(comparison, judged_json(e, &g_array_index(judged, judged_term, i)));
 
     const char *judgement = all_arrived(judged) ? "correct" : "wrong";
-    json_t *report = json_pack("{ss? so s[II]}", "verdict", e->complete ? judgement : NULL, "kernel",
-                               s ? kernel_json(s) : json_null(), "element", (json_int_t)e->row, (json_int_t)e->column);
+    json_t *report =
+        json_pack("{ss? so s[II]}", "verdict", e->complete ? judgement : NULL, "kernel",
+                  s ? kernel_json(s) : json_null(), "element", (json_int_t)e->row, (json_int_t)e->column);
     json_object_update_new(report, s ? trial_json(s, &e->stage.trial) : observed_call_json(&e->stage.trial));
     json_object_set_new(report, "calls", json_integer((json_int_t)e->calls));
-    json_object_update_new(report,
-                           json_pack("{so so so}", "terms", products_json(e), "comparison", comparison,
-                                     "notes", s ? text_json_extend(json_array(), s->program->notes) : json_array()));
+    json_object_update_new(
+        report, json_pack("{so so so}", "terms", products_json(e), "comparison", comparison, "notes",
+                          s ? text_json_extend(json_array(), s->program->notes) : json_array()));
     return report;
 }

@@ -14,9 +14,15 @@ typedef struct {
     FILE *stream;
     const element_terms *terms;
     const way *way;
-    GArray *lines; /* of source_place: those named so far */
+    GArray *lines;    /* of source_place: those named so far */
     const char *file; /* whose lines the tables give by number alone */
 } page;
+
+static char *name_place(source_place place)
+{
+    const char *slash = strrchr(place.file, '/');
+    return g_strdup_printf("%s:%d", slash ? slash + 1 : place.file, place.line);
+}
 
 static char *name_line(const page *p, moment at)
 {
@@ -30,8 +36,7 @@ static char *name_line(const page *p, moment at)
     }
     if (!is_known)
         g_array_append_val(p->lines, at.place);
-    const char *slash = strrchr(at.place.file, '/');
-    return g_strdup_printf("%s:%d", slash ? slash + 1 : at.place.file, at.place.line);
+    return name_place(at.place);
 }
 
 static void print_moment(const page *p, const char *words, moment at)
@@ -48,8 +53,8 @@ static bool fared_alike(const fate *a, const fate *b)
     const bool is_one_class = (a->k < 0) == (b->k < 0) && a->term.factor_count == b->term.factor_count;
     const source_place here = a->at.place, there = b->at.place;
     const bool is_one_line = here.line && here.line == there.line && here.file == there.file;
-    return a->kind == b->kind && is_one_class && a->mask == b->mask && a->culprit.matrix == b->culprit.matrix &&
-           (way_same_deed(a->at, b->at) || is_one_line);
+    return a->kind == b->kind && is_one_class && a->mask == b->mask &&
+           a->culprit.matrix == b->culprit.matrix && (way_same_deed(a->at, b->at) || is_one_line);
 }
 
 static char *name_foreign(const page *p, const GPtrArray *group)
@@ -104,34 +109,26 @@ static char *tell_fate(const page *p, const GPtrArray *group)
     g_autofree char *culprit = factor_label(&p->terms->stage, t->culprit), *last = name_last_places(p, group);
     const char *when = way_is_whole(w) ? "" : " in the steps that compute this element";
     switch (t->kind) {
-    case FATE_ARRIVED:
-        return g_strdup("arrived");
-    case FATE_REPEATED:
-        return g_strdup("added more than once");
-    case FATE_FOREIGN:
-        return g_strdup("foreign");
+    case FATE_ARRIVED: return g_strdup("arrived");
+    case FATE_REPEATED: return g_strdup("added more than once");
+    case FATE_FOREIGN: return g_strdup("foreign");
     case FATE_NEVER_LOADED:
         if (group->len == 1)
             return g_strdup_printf("%s is never loaded%s", culprit, when);
-        return t->culprit.matrix == MATRIX_A ? g_strdup_printf("A[%zu][k] is never loaded%s", w->row, when)
-                                             : g_strdup_printf("B[k][%zu] is never loaded%s", w->column, when);
+        return t->culprit.matrix == MATRIX_A
+                   ? g_strdup_printf("A[%zu][k] is never loaded%s", w->row, when)
+                   : g_strdup_printf("B[k][%zu] is never loaded%s", w->column, when);
     case FATE_NEVER_MULTIPLIED:
         return g_strdup_printf("both factors are loaded, but never multiplied together%s", when);
     case FATE_MISMATCHED:
         return g_strdup_printf("one factor is multiplied by the wrong partner%s%s",
                                group->len > 1 ? ", first by " : ", ", culprit);
-    case FATE_MASKED:
-        return g_strdup_printf("masked off by %s", t->mask);
-    case FATE_ERASED:
-        return g_strdup_printf("erased from %s", last);
-    case FATE_LEFT_OUT:
-        return g_strdup_printf("left out of the sum, in %s", last);
-    case FATE_MISPLACED:
-        return g_strdup_printf("stored to %s instead", last);
-    case FATE_NEVER_STORED:
-        return g_strdup(t->k < 0 ? "never overwritten" : "never stored");
-    default:
-        return g_strdup("not followed");
+    case FATE_MASKED: return g_strdup_printf("masked off by %s", t->mask);
+    case FATE_ERASED: return g_strdup_printf("erased from %s", last);
+    case FATE_LEFT_OUT: return g_strdup_printf("left out of the sum, in %s", last);
+    case FATE_MISPLACED: return g_strdup_printf("stored to %s instead", last);
+    case FATE_NEVER_STORED: return g_strdup(t->k < 0 ? "never overwritten" : "never stored");
+    default: return g_strdup("not followed");
     }
 }
 
@@ -172,7 +169,8 @@ static void print_table(const page *p, const GPtrArray *group)
                    g_ptr_array_index(group, 0), &cells[(i + 1) * CELL_COUNT]);
     for (size_t i = CELL_COUNT; cells[i]; i++) {
         if (*cells[i])
-            widths[i % CELL_COUNT] = MAX(widths[i % CELL_COUNT], MAX(strlen(cells[i]), strlen(heads[i % CELL_COUNT])));
+            widths[i % CELL_COUNT] =
+                MAX(widths[i % CELL_COUNT], MAX(strlen(cells[i]), strlen(heads[i % CELL_COUNT])));
     }
     for (size_t i = 0; shown && i <= shown; i++) {
         g_autoptr(GString) line = g_string_new("    ");
@@ -181,7 +179,8 @@ static void print_table(const page *p, const GPtrArray *group)
                 g_string_append_printf(line, "%-*s  ", (int)widths[c], cells[i * CELL_COUNT + c]);
         }
         if (i == shown && shown < rows->len)
-            text_print(p->stream, INK_FAINT, "    %zu more rows; --json lists every hop\n", rows->len - shown);
+            text_print(p->stream, INK_FAINT, "    %zu more rows; --json lists every hop\n",
+                       rows->len - shown);
         text_print(p->stream, i ? INK_PLAIN : INK_FAINT, "%s\n", g_strchomp(line->str));
     }
 }
@@ -238,7 +237,7 @@ static void print_lines(const page *p)
         const char *text = source_text(place);
         if (!text || g_str_has_suffix(place.file, ".s") || g_str_has_suffix(place.file, ".S"))
             continue;
-        g_autofree char *name = name_line(p, (moment){.place = place});
+        g_autofree char *name = name_place(place);
         text_print(p->stream, INK_FAINT, "%s  %s%s  ", gap, name, place.line < 10 ? " " : "");
         text_print(p->stream, INK_PLAIN, "%s\n", text);
         gap = "";
@@ -250,7 +249,8 @@ static void print_heading(FILE *stream, const way *w)
     const record_options *r = &w->recording;
     text_print(stream, INK_PLAIN, "\nThe way there");
     if (r->skips && w->steps)
-        text_print(stream, INK_PLAIN, ", in steps counted from %s write to C[%zu][%zu], reached at full speed",
+        text_print(stream, INK_PLAIN,
+                   ", in steps counted from %s write to C[%zu][%zu], reached at full speed",
                    r->skip_further ? "a later" : "the first", r->skip_row, r->skip_column);
     text_print(stream, INK_PLAIN, ":\n");
 }

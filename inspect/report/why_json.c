@@ -24,8 +24,8 @@ static json_t *moment_json(moment at)
 {
     if (!at.instruction)
         return json_null();
-    return json_pack("{sI so so so so}", "step", (json_int_t)at.step, "pc", hex_json(at.instruction->pc), "asm",
-                     text_json(at.instruction->text), "file", text_json(at.place.file), "line",
+    return json_pack("{sI so so so so}", "step", (json_int_t)at.step, "pc", hex_json(at.instruction->pc),
+                     "asm", text_json(at.instruction->text), "file", text_json(at.place.file), "line",
                      at.place.line ? json_integer(at.place.line) : json_null());
 }
 
@@ -85,8 +85,8 @@ json_t *way_json(const element_terms *e, const way *w)
     json_t *terms = w->fates ? json_array() : json_null();
     for (guint i = 0; w->fates && i < w->fates->len; i++)
         json_array_append_new(terms, fate_json(&e->stage, &g_array_index(w->fates, fate, i)));
-    json_t *start = r->skips ? json_pack("[II]", (json_int_t)r->skip_row, (json_int_t)r->skip_column)
-                             : json_null();
+    json_t *start =
+        r->skips ? json_pack("[II]", (json_int_t)r->skip_row, (json_int_t)r->skip_column) : json_null();
     return json_pack("{sI so so so so}", "steps", (json_int_t)w->steps, "skipped_to", start, "store",
                      w->follower ? moment_json(follower_store(w->follower)) : json_null(), "note",
                      text_json(w->note), "terms", terms);

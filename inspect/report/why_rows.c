@@ -19,7 +19,8 @@ bool way_same_deed(moment a, moment b)
 {
     if (!a.instruction || !b.instruction)
         return a.instruction == b.instruction;
-    return a.place.file == b.place.file && a.place.line == b.place.line && (a.place.line || a.place.function == b.place.function) &&
+    return a.place.file == b.place.file && a.place.line == b.place.line &&
+           (a.place.line || a.place.function == b.place.function) &&
            g_str_equal(a.instruction->mnemonic, b.instruction->mnemonic);
 }
 
@@ -35,11 +36,13 @@ static void add_hop(GArray *rows, size_t leg, size_t copies, const hop *h, ptrdi
     way_row *row = NULL;
     for (guint i = 0; i < rows->len && !row; i++) {
         way_row *each = &g_array_index(rows, way_row, i);
-        if (each->leg == leg && each->copies == copies && each->first.kind == h->kind && way_same_deed(each->first.at, h->at))
+        if (each->leg == leg && each->copies == copies && each->first.kind == h->kind &&
+            way_same_deed(each->first.at, h->at))
             row = each;
     }
     if (!row) {
-        const way_row fresh = {leg, copies, *h, 0, g_array_new(FALSE, FALSE, sizeof(size_t)), g_ptr_array_new()};
+        const way_row fresh = {
+            leg, copies, *h, 0, g_array_new(FALSE, FALSE, sizeof(size_t)), g_ptr_array_new()};
         g_array_append_val(rows, fresh);
         row = &g_array_index(rows, way_row, rows->len - 1);
     }

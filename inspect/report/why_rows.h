@@ -7,7 +7,7 @@
 typedef struct {
     size_t leg;
     size_t copies; /* that the factor has been through before */
-    hop first; /* its moment is none for a copy that was made before the recording */
+    hop first;     /* its moment is none for a copy that was made before the recording */
     uint64_t last_step;
     GArray *ks;          /* of size_t, rising: the products that pass here */
     GPtrArray *holdings; /* where they are put */
@@ -20,8 +20,8 @@ GArray *way_rows(const GPtrArray *fates);
 char *way_fold_numbers(const GArray *rising);
 /* "ymm0 lanes 4..7", "za0h.s[3] lane 2", "scratch[0..32:16]", "C[3][2]", "memory at 0x7ffe0" */
 char *way_fold_places(const scene *where, const GPtrArray *holdings);
-/* Whether two instructions are the same to someone who reads the source: of one kind, and in one line or, without
- * lines, in one function. */
+/* Whether two instructions are the same to someone who reads the source: of one kind, and in one line or,
+ * without lines, in one function. */
 bool way_same_deed(moment a, moment b);
 
 const char *hop_name(hop_kind kind);

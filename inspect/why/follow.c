@@ -51,7 +51,8 @@ moment moment_of_holding(const follower *f, const holding *h)
 bool follower_needs(const follower *f, factor cell, size_t *k)
 {
     size_t row, column;
-    if (cell.matrix > MATRIX_B || !staged_element(&f->scene->matrices[cell.matrix], cell.index, &row, &column))
+    if (cell.matrix > MATRIX_B ||
+        !staged_element(&f->scene->matrices[cell.matrix], cell.index, &row, &column))
         return false;
     *k = cell.matrix == MATRIX_A ? column : row;
     return cell.matrix == MATRIX_A ? row == f->row : column == f->column;

@@ -4,9 +4,9 @@
 typedef struct {
     const follower *follower;
     bool whole;
-    stop **formed;          /* by k: the origin that got furthest */
+    stop **formed;           /* by k: the origin that got furthest */
     const stop **mismatched; /* by k: a foreign product of the element that has one of its factors */
-    GHashTable *went_on;    /* by step: a stop made then, on the way to the element */
+    GHashTable *went_on;     /* by step: a stop made then, on the way to the element */
 } inquiry;
 
 static void blame_mask(fate *t, const masking *m)

@@ -1,4 +1,5 @@
-/* Notes what a mask or predicate kept from being loaded, multiplied, added or stored, and where it was set. */
+/* Notes what a mask or predicate kept from being loaded, multiplied, added or stored, and where it was set.
+ */
 #include "inspect/why/follower.h"
 
 #include <string.h>
@@ -157,7 +158,8 @@ void masks_watch(follower *f, const labelled_step *step)
         watch_governed(&m);
     for (const labelled_operand *o = step->operands; o < end; o++) {
         const moment now = moment_of_event(step->event);
-        if (o->operand->use & USE_WRITTEN && (o->operand->bank == BANK_MASK || o->operand->bank == BANK_VECTOR))
+        if (o->operand->use & USE_WRITTEN &&
+            (o->operand->bank == BANK_MASK || o->operand->bank == BANK_VECTOR))
             g_hash_table_insert(f->setters, key_of(o->operand), g_memdup2(&now, sizeof now));
     }
 }

@@ -162,7 +162,8 @@ const holding *route_fill_factor(const follower *f, const holding *copy, GArray 
         h = from;
     }
     factor cell;
-    const bool is_copy = first && !first->step && holding_factor(first, &cell) && first->at != cell_location(f->scene, cell);
+    const bool is_copy =
+        first && !first->step && holding_factor(first, &cell) && first->at != cell_location(f->scene, cell);
     return is_copy ? first : NULL;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
 
 static bool is_late(const search *s) { return g_get_monotonic_time() > s->bounds.deadline; }
 
-static size_t count_known(const way *w) { return w ? w->fates->len - way_count_unknown(w) : 0; }
+static size_t count_known(const way *w) { return w && w->fates ? w->fates->len - way_count_unknown(w) : 0; }
 
 static way *record(search *s, record_options options)
 {
@@ -106,7 +106,8 @@ static bool find_unwritten(search *s)
     const element_terms *e = s->terms;
     const way_bounds bounds = s->bounds;
     s->bounds.patience = 1;
-    g_autoptr(way) w = record(s, (record_options){.skips = true, .skip_row = e->row, .skip_column = e->column});
+    g_autoptr(way) w =
+        record(s, (record_options){.skips = true, .skip_row = e->row, .skip_column = e->column});
     s->bounds = bounds;
     if (!w || !way_is_unwritten(w))
         return false;
@@ -159,10 +160,11 @@ static char *explain_gaps(const search *s, const way *w)
         return g_strdup(g_ptr_array_index(w->source->notes, 0));
     if (way_is_whole(w))
         return g_strdup("they pass through values that could not be labelled; `glassmm trace` shows those");
-    return g_strdup(count_known(w) ? "the call is too long to step through, and they are not formed and stored "
-                                     "within the recorded part; a smaller --shape shows all"
-                                   : "the call is too long to step through, and the part that computes this "
-                                     "element was not found; a smaller --shape shows all");
+    return g_strdup(count_known(w)
+                        ? "the call is too long to step through, and they are not formed and stored "
+                          "within the recorded part; a smaller --shape shows all"
+                        : "the call is too long to step through, and the part that computes this "
+                          "element was not found; a smaller --shape shows all");
 }
 
 way *way_seek(const element_terms *e, uint64_t max_steps, gint64 deadline)

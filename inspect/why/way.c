@@ -88,7 +88,8 @@ void way_free(way *w)
 bool way_is_unwritten(const way *w)
 {
     const record_options *r = &w->recording;
-    const bool ran_to_it = r->skips && r->skip_row == w->row && r->skip_column == w->column && !r->skip_further;
+    const bool ran_to_it =
+        r->skips && r->skip_row == w->row && r->skip_column == w->column && !r->skip_further;
     return ran_to_it ? w->state == STREAM_ENDED && !w->steps
                      : way_is_whole(w) && !follower_store(w->follower).step;
 }

@@ -21,10 +21,10 @@ typedef struct {
 
 /* When to leave a stream before its end. 0 stands for never. */
 typedef struct {
-    gint64 deadline;   /* on GLib's monotonic clock */
+    gint64 deadline;           /* on GLib's monotonic clock */
     const element_terms *goal; /* once the element holds just these terms */
-    uint64_t patience; /* after this many steps in which none of them was formed */
-    uint64_t reach;    /* once it is plain that forming them all would take more steps */
+    uint64_t patience;         /* after this many steps in which none of them was formed */
+    uint64_t reach;            /* once it is plain that forming them all would take more steps */
 } way_bounds;
 
 /* Takes the source, whose scene must be known. `recording` says how it was opened, and may be null. */

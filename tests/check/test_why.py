@@ -25,7 +25,7 @@ def products(i, j, ks):
 
 @pytest.fixture
 def why(glassmm):
-    return lambda *arguments: json.loads(glassmm("why", "--json", *arguments).stdout)
+    return lambda *arguments: json.loads(glassmm("why", "--json", "--terms-only", *arguments).stdout)
 
 
 def test_default_shape_is_small_and_holds_the_element(why, kernel):
@@ -51,7 +51,7 @@ def test_fault_elsewhere_is_mentioned(glassmm, kernel):
 def test_text_folds_each_fate_into_runs(glassmm, kernel):
     body = "sum += (k < 8 ? 1 : k < 10 ? 2 : 0) * A[i * K + k] * B[k * N + j] + A[k] * B[(K - 1 - k) * N];"
     name = kernel(LOOPS.replace("sum += A[i * K + k] * B[k * N + j];", body))
-    text = glassmm("why", name, *DECLARED, "--shape", "2x3x12", "--element", "1,2").stdout
+    text = glassmm("why", name, *DECLARED, "--shape", "2x3x12", "--element", "1,2", "--terms-only").stdout
     assert text.splitlines()[2:] == [
         "C[1][2] at 2x3x12: WRONG terms",
         "  arrived      8   A[1][k]*B[k][2] for k = 0..7",

@@ -180,7 +180,8 @@ static bool judge_dependence(const stage *st, evidence *e, GError **error)
             return false;
         /* Storing C transposed is one fault, where the other layout would need two. */
         e->dependence +=
-            fmax(overlap(m, before, bytes, id, line), 0.7 * overlap(&flipped, before, bytes, id, line)) / lines;
+            fmax(overlap(m, before, bytes, id, line), 0.7 * overlap(&flipped, before, bytes, id, line)) /
+            lines;
         if (ending == CALL_HUNG)
             break;
     }
@@ -197,8 +198,7 @@ bool evidence_gather(subject *s, const convention *c, const trial *t, bool with_
     judge_values(&st, out);
     judge_footprint(&st, out);
     return !with_dependence || out->footprint == 0 || out->ending == CALL_HUNG ||
-           (out->is_exact && evidence_is_slow(c)) ||
-           judge_dependence(&st, out, error);
+           (out->is_exact && evidence_is_slow(c)) || judge_dependence(&st, out, error);
 }
 
 bool evidence_update(subject *s, const convention *c, const trial *t, update_rule *out, GError **error)

@@ -132,7 +132,8 @@ static bool grade(ranking *k, GError **error)
     return true;
 }
 
-/* The readings come likeliest first, so the first that plainly fits is taken, although it may not be exact. */
+/* The readings come likeliest first, so the first that plainly fits is taken, although it may not be exact.
+ */
 static bool grade_slow(ranking *k, GError **error)
 {
     static const double plain_fit = 0.62;

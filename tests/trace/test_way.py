@@ -93,7 +93,8 @@ def test_way_has_the_loads_the_packed_copy_the_multiply_and_the_store(why, kerne
 def test_text_is_no_longer_for_more_terms(glassmm, kernel, need):
     need("x86")
     short, long = (
-        glassmm("why", kernel(PACKED), *PLAIN, "--shape", f"2x3x{k}", "--element", "1,2").stdout for k in (8, 64)
+        glassmm("why", kernel(PACKED), *PLAIN, "--shape", f"2x3x{k}", "--element", "1,2").stdout
+        for k in (8, 64)
     )
     assert len(long.splitlines()) == len(short.splitlines()) < 30
     assert re.search(rf"copy B +0\.\.63 +memory from 0x\w+ +\d+\.\.\d+ +{line_of(PACKED, 'pack')} ", long)
@@ -169,7 +170,10 @@ def test_masked_store_names_the_mask(why, need, kernel):
     way = why(kernel(source), *PLAIN, "--shape", "2x3x2")["way"]
     assert by_fate(way) == {"masked": [0, 1]}
     term = way["terms"][0]
-    assert (term["at"]["line"], term["mask_set"]["line"]) == (line_of(source, "store"), line_of(source, "set"))
+    assert (term["at"]["line"], term["mask_set"]["line"]) == (
+        line_of(source, "store"),
+        line_of(source, "set"),
+    )
 
 
 def test_za_cell_gathers_foreign_terms_from_an_earlier_tile(why, need, gallery):
@@ -181,7 +185,7 @@ def test_za_cell_gathers_foreign_terms_from_an_earlier_tile(why, need, gallery):
 
 
 def nest(order, clears):
-    loops = "\n            ".join(f"for (int {x} = 0; {x} < {dict(i='M', j='N', k='K')[x]}; {x}++)" for x in order)
+    loops = "\n            ".join(f"for (int {x} = 0; {x} < {'MNK'['ijk'.index(x)]}; {x}++)" for x in order)
     return f"""
         {HEAD}
         {{
@@ -217,7 +221,9 @@ def test_long_call_is_run_to_the_element_in_any_loop_order(why, kernel, order, c
 
 
 def test_long_call_tells_of_a_dropped_tail(why, kernel):
-    way = why(kernel(dot_kernel(TERM, bound="K - K % 4")), *PLAIN, "--shape", "40x40x42", element="30,20")["way"]
+    way = why(kernel(dot_kernel(TERM, bound="K - K % 4")), *PLAIN, "--shape", "40x40x42", element="30,20")[
+        "way"
+    ]
     assert way["skipped_to"] == [30, 19]
     assert by_fate(way) == {"arrived": list(range(40)), "never-loaded": [40, 41]}
 
