@@ -118,6 +118,15 @@ static void a_function_is_found_in_a_later_thread(void **state G_GNUC_UNUSED)
     expect_neon_results();
 }
 
+static void the_stack_lies_apart_from_qemus_memory_and_in_one_place(void **state G_GNUC_UNUSED)
+{
+    enter("fill_neon", TARGET_NEON, 0);
+    uint64_t first = run->state->general[A64_SP];
+    assert_true(first < UINT64_C(1) << 46); /* Linux maps QEMU's own above that */
+    enter("fill_neon", TARGET_NEON, 0);
+    assert_int_equal(run->state->general[A64_SP], first);
+}
+
 static void sve_is_read_at_every_length(void **state G_GNUC_UNUSED)
 {
     for (unsigned vl = SHORTEST; vl <= LONGEST; vl *= 2) {
@@ -285,6 +294,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(neon_general_registers_and_flags_are_read),
         cmocka_unit_test(a_function_is_found_in_a_later_thread),
+        cmocka_unit_test(the_stack_lies_apart_from_qemus_memory_and_in_one_place),
         cmocka_unit_test(sve_is_read_at_every_length),
         cmocka_unit_test(za_zt0_and_counters_are_read_at_every_length),
         cmocka_unit_test(za_is_right_in_a_program_that_was_taken_for_sve),

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 enum { START_SECONDS = 60, GLANCE_NANOSECONDS = 10000000, NANOSECONDS = 1000000000 };
+#define ADDRESS_SPACE_BYTES "0x200000000000" /* well past the harness's fixed addresses */
 #define CROSS_LIBRARIES "/usr/aarch64-linux-gnu"
 
 static stepper_reply await(const stepper *s, double seconds)
@@ -108,6 +109,8 @@ static GStrv command_line(const tracee_spec *spec, GError **error)
     g_strv_builder_addv(builder, (const char **)qemu.prefix);
     /* With a seed, stack canaries and signed pointers are equal in every run, and do not pass for data. */
     g_strv_builder_add_many(builder, "-seed", "1", "-plugin", plugin->str, NULL);
+    /* Otherwise the program's stack and mappings go where QEMU's own threads happen to have left room. */
+    g_strv_builder_add_many(builder, "-R", ADDRESS_SPACE_BYTES, NULL);
     if (!g_getenv("QEMU_LD_PREFIX") && !arm_runs_natively(ARM_NEON, 0))
         g_strv_builder_add_many(builder, "-L", CROSS_LIBRARIES, NULL);
     g_strv_builder_add(builder, "--");
