@@ -12,6 +12,8 @@
 /* The cells that alpha and beta draw their values from come first. */
 enum { ALPHA_CELL, BETA_CELL, FIRST_MATRIX_CELL };
 enum { START_SECONDS = 20, TRACED_SLOWDOWN = 4 };
+/* More than unoptimised code takes. */
+enum { USUAL_FIXED_STEPS = 20000, USUAL_STEPS_PER_PRODUCT = 100 };
 
 typedef struct {
     arena *memory;
@@ -65,6 +67,7 @@ static bool copy_windows(harness_run *h, const arena *from, GError **error)
     if (!h->memory)
         return false;
     h->memory->block->stack_depth = from->block->stack_depth;
+    h->memory->block->is_traced = true;
     for (unsigned slot = 0; slot < WINDOW_COUNT; slot++) {
         const window *source = &from->windows[slot];
         window copy;
@@ -151,9 +154,8 @@ static bool start_run(recording *r, unsigned run, const record_options *options,
 }
 
 /* Makes run 0's call again, untraced, so that the harness reports it as it does for `check`. */
-static char *describe_fault(lockstep *l)
+static char *describe_untraced(const recording *r, bool only_hang)
 {
-    const recording *r = (recording *)l;
     stage st;
     if (!stage_lay(&st, r->subject, &r->trial, NULL))
         return NULL;
@@ -163,11 +165,25 @@ static char *describe_fault(lockstep *l)
                    r->runs[0].shared[id].bytes);
     }
     g_auto(outcome) o = {0};
-    if (!stage_run(&st, &o, NULL) || o.ending == CALL_RETURNED)
+    if (!stage_run(&st, &o, NULL) || o.ending == CALL_RETURNED || (only_hang && o.ending != CALL_HUNG))
         return NULL;
     g_autoptr(finding) f = outcome_finding(&st, &o);
     return f->place.file ? g_strdup_printf("%s:%d: %s", f->place.file, f->place.line, f->message)
                          : g_strdup(f->message);
+}
+
+static char *describe_fault(lockstep *l) { return describe_untraced((recording *)l, false); }
+
+static char *describe_hang(lockstep *l) { return describe_untraced((recording *)l, true); }
+
+static void note_threads(lockstep *l)
+{
+    const harness_block *block = ((recording *)l)->runs[0].memory->block;
+    if (block->has_openmp)
+        g_ptr_array_add(l->source.notes, g_strdup("OpenMP is held to one thread while the kernel is traced"));
+    if (block->threads_in_turn)
+        g_ptr_array_add(l->source.notes,
+                        g_strdup("each thread that the kernel starts is traced there and then, to its end"));
 }
 
 static void recording_free(event_source *source)
@@ -217,7 +233,11 @@ event_source *record_call(subject *s, const trial *t, const record_options *opti
     lockstep_init(l);
     l->symbols = runner_symbols(s->runner);
     l->max_steps = options->max_steps;
+    l->has_callers_lines = !s->request->builtin;
     l->describe_fault = describe_fault;
+    l->describe_hang = describe_hang;
+    l->usual_steps = USUAL_FIXED_STEPS + USUAL_STEPS_PER_PRODUCT * t->size.m * t->size.n * t->size.k;
+    l->add_notes = note_threads;
 
     g_autoptr(event_source) source = &l->source;
     source->free = recording_free;

@@ -9,6 +9,7 @@
 #define SECOND_MULTIPLIER UINT64_C(0xd6e8feb86659fd93)
 /* Between a cell's numbers in successive runs. */
 enum { RUN_DISTANCE = 0x2c9277 };
+enum { SIGN_SOURCE_BITS = 32 };
 
 static uint64_t scramble(uint64_t x, unsigned bits)
 {
@@ -28,21 +29,25 @@ static uint64_t cell_bits(uint64_t cell, unsigned run, unsigned bits)
     return scramble(cell + 1 + (uint64_t)run * (RUN_DISTANCE + (cell >> bits)), bits);
 }
 
-/* Reals lie in [1, 2): no sum cancels, and none absorbs a product before it has millions of terms. */
+/* Reals have a magnitude in [1, 2) and either sign. A sum of k terms then grows only as the root of k, so it
+ * keeps enough of each term's bits to tell it from any other, and the sums do not crowd around one value. */
 void fill_cells(element_type type, void *cells, size_t count, uint64_t first, unsigned run)
 {
-    uint64_t one = 0;
+    uint64_t one = 0, sign = 0;
     unsigned bits = 32;
     if (type == ELEMENT_F32) {
         memcpy(&one, &(float){1}, sizeof(float));
+        memcpy(&sign, &(float){-0.0F}, sizeof(float));
         bits = FLT_MANT_DIG - 1;
     } else if (type == ELEMENT_F64) {
         memcpy(&one, &(double){1}, sizeof(double));
+        memcpy(&sign, &(double){-0.0}, sizeof(double));
         bits = DBL_MANT_DIG - 1;
     }
     size_t each = element_size(type);
     for (size_t i = 0; i < count; i++) {
         uint64_t value = one | cell_bits(first + i, run, bits);
+        value |= scramble(value, SIGN_SOURCE_BITS) & 1 ? sign : 0;
         memcpy((uint8_t *)cells + i * each, &value, each);
     }
 }

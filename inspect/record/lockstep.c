@@ -5,6 +5,13 @@
 
 #define DEPENDS_ON_VALUES \
     "depends on values that differ between runs, such as the matrices', so no later lane could be labelled"
+#define ONLY_WITH_SHOWN_VALUES \
+    "is not the same for the values shown as for the random ones that give the labels: show other values, or none"
+
+typedef struct {
+    uint64_t return_address;
+    source_place place;
+} caller;
 
 G_GNUC_PRINTF(2, 3) static void add_note(lockstep *l, const char *format, ...)
 {
@@ -25,6 +32,23 @@ static source_place place_of(lockstep *l, const instruction *in)
     return *known;
 }
 
+/* Follows calls and returns, so that a copy by memcpy has the user's line. */
+static source_place follow_place(lockstep *l, const instruction *in)
+{
+    const caller *top = l->callers->len ? &g_array_index(l->callers, caller, l->callers->len - 1) : NULL;
+    if (top && top->return_address == in->pc) {
+        g_array_set_size(l->callers, l->callers->len - 1);
+        top = l->callers->len ? top - 1 : NULL;
+    }
+    source_place place = place_of(l, in);
+    if (!place.file && top && l->has_callers_lines)
+        place = (source_place){top->place.file, top->place.line, place.function};
+    if (in->flow == FLOW_CALL)
+        g_array_append_val(l->callers, ((caller){in->pc + in->length, place}));
+    l->last_place = place.file ? place : l->last_place;
+    return place;
+}
+
 /* "'jp 0x4011d0' at mm.c:9". Inside a library, the line is that of the user's call. */
 static char *describe_instruction(const lockstep *l, const instruction *in)
 {
@@ -33,12 +57,22 @@ static char *describe_instruction(const lockstep *l, const instruction *in)
     return g_strdup_printf("'%s' at %s:%d", in->text, l->last_place.file, l->last_place.line);
 }
 
-static stream_state part_ways(lockstep *l, const char *what, const instruction *in)
+static stream_state part_ways(lockstep *l, const char *what, const instruction *in, bool only_shown)
 {
     g_autofree char *where = describe_instruction(l, in);
-    add_note(l, "stopped after step %" G_GUINT64_FORMAT ": the %s of %s " DEPENDS_ON_VALUES, l->steps, what,
-             where);
+    add_note(l, "stopped after step %" G_GUINT64_FORMAT ": the %s of %s %s", l->steps, what, where,
+             only_shown ? ONLY_WITH_SHOWN_VALUES : DEPENDS_ON_VALUES);
     return STREAM_TRUNCATED;
+}
+
+static void note_unknown_effects(lockstep *l, const tracee_step *step)
+{
+    const instruction *in = step->instruction;
+    if (step->effects.complete || l->met_unknown_effects || in->flow == FLOW_SYSTEM_CALL || !place_of(l, in).file)
+        return;
+    l->met_unknown_effects = true;
+    g_autofree char *where = describe_instruction(l, in);
+    add_note(l, "%s uses state that is not recorded, such as the x87's: labels may be lost there", where);
 }
 
 static char *describe_plainly(const tracee *t, tracee_state state)
@@ -59,7 +93,7 @@ static stream_state conclude(lockstep *l, unsigned run, tracee_state state, GErr
     if (state == TRACEE_THREADED)
         g_set_error(
             error, GLASSMM_ERROR, 0,
-            "the kernel starts a thread or a process, and a trace follows only one: trace the function "
+            "the kernel works with another thread or process, and a trace follows only one: trace the function "
             "that each thread calls, with --function, or build the kernel for one thread");
     if (state == TRACEE_THREADED || state == TRACEE_FAILED)
         return STREAM_FAILED;
@@ -89,7 +123,7 @@ static const char *difference(const effects *a, const effects *b)
     return NULL;
 }
 
-static void merge(lockstep *l, const tracee_step *steps, event *out)
+static void merge(lockstep *l, const tracee_step *steps, source_place place, event *out)
 {
     const effects *e = &steps[0].effects;
     g_array_set_size(l->values, (guint)e->count);
@@ -103,7 +137,7 @@ static void merge(lockstep *l, const tracee_step *steps, event *out)
     l->last_instruction = steps[0].instruction;
     *out = (event){.step = ++l->steps,
                    .instruction = l->last_instruction,
-                   .place = place_of(l, l->last_instruction),
+                   .place = place,
                    .effects = *e,
                    .values = values,
                    .state = l->runs[0]->state};
@@ -111,9 +145,15 @@ static void merge(lockstep *l, const tracee_step *steps, event *out)
 
 static stream_state advance(lockstep *l, event *out, GError **error)
 {
-    for (unsigned run = 1; run < l->source.runs; run++) {
-        if (l->runs[run]->state->pc != l->runs[0]->state->pc)
-            return part_ways(l, "outcome", l->last_instruction);
+    /* From the last run down: a difference in the first pair of three is one that only run 0 has. */
+    for (unsigned run = l->source.runs - 1; run > 0; run--) {
+        if (l->runs[run]->state->pc != l->runs[run - 1]->state->pc)
+            return part_ways(l, "outcome", l->last_instruction, l->source.runs - run > 1);
+    }
+    char *hang = l->describe_hang && l->steps == l->usual_steps ? l->describe_hang(l) : NULL;
+    if (hang) {
+        g_ptr_array_add(l->source.notes, hang);
+        return STREAM_FAULTED;
     }
     tracee_step steps[MAX_RUNS] = {0};
     for (unsigned run = 0; run == 0 || run < l->source.runs; run++) {
@@ -124,14 +164,14 @@ static stream_state advance(lockstep *l, event *out, GError **error)
         if (l->max_steps && l->steps == l->max_steps)
             return STREAM_TRUNCATED;
     }
-    source_place place = place_of(l, steps[0].instruction);
-    l->last_place = place.file ? place : l->last_place;
-    for (unsigned run = 1; run < l->source.runs; run++) {
-        const char *what = difference(&steps[0].effects, &steps[run].effects);
+    source_place place = follow_place(l, steps[0].instruction);
+    for (unsigned run = l->source.runs - 1; run > 0; run--) {
+        const char *what = difference(&steps[run - 1].effects, &steps[run].effects);
         if (what)
-            return part_ways(l, what, steps[0].instruction);
+            return part_ways(l, what, steps[0].instruction, l->source.runs - run > 1);
     }
-    merge(l, steps, out);
+    note_unknown_effects(l, &steps[0]);
+    merge(l, steps, place, out);
     return STREAM_GOING;
 }
 
@@ -153,10 +193,13 @@ static bool stand_together(const lockstep *l, GError **error)
 static stream_state lockstep_next(event_source *source, event *out, GError **error)
 {
     lockstep *l = (lockstep *)source;
-    if (l->state == STREAM_GOING)
-        l->state = l->steps || stand_together(l, error) ? advance(l, out, error) : STREAM_FAILED;
-    else if (l->state == STREAM_FAILED)
+    if (l->state == STREAM_FAILED)
         g_set_error(error, GLASSMM_ERROR, 0, "the recording has already failed");
+    if (l->state != STREAM_GOING)
+        return l->state;
+    l->state = l->steps || stand_together(l, error) ? advance(l, out, error) : STREAM_FAILED;
+    if (l->state != STREAM_GOING && l->add_notes)
+        l->add_notes(l);
     return l->state;
 }
 
@@ -200,6 +243,8 @@ void lockstep_init(lockstep *l)
     l->source.notes = g_ptr_array_new_with_free_func(g_free);
     l->places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     l->values = g_array_new(FALSE, TRUE, sizeof(operand_values));
+    l->callers = g_array_new(FALSE, FALSE, sizeof(caller));
+    l->has_callers_lines = true;
 }
 
 void lockstep_clear(lockstep *l)
@@ -209,4 +254,5 @@ void lockstep_clear(lockstep *l)
     g_ptr_array_unref(l->source.notes);
     g_hash_table_unref(l->places);
     g_array_unref(l->values);
+    g_array_unref(l->callers);
 }

@@ -8,10 +8,16 @@ static const char *const usual_settings[] = {
     "GLASSMM_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "MKL_NUM_THREADS=1",
     "BLIS_NUM_THREADS=1",    "MALLOC_ARENA_MAX=1",     NULL};
 
+/* Else memcpy and memset turn to `rep movsb` and `rep stosb`, which trap at every byte. */
+static const char vector_copies[] = "GLIBC_TUNABLES=glibc.cpu.x86_rep_movsb_threshold=0x40000000"
+                                    ":glibc.cpu.x86_rep_stosb_threshold=0x40000000";
+
 tracee *tracee_start(const tracee_spec *spec, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)usual_settings);
+    if (target_isa(spec->target) == ISA_X86)
+        g_strv_builder_add(builder, vector_copies);
     if (spec->process.settings)
         g_strv_builder_addv(builder, (const char **)spec->process.settings);
     g_auto(GStrv) settings = g_strv_builder_end(builder);

@@ -33,7 +33,7 @@ typedef enum {
     TRACEE_RETURNED, /* the function has: its `ret` was the step before */
     TRACEE_FAULTED,  /* the instruction at state->pc raised `signal`, and is no step */
     TRACEE_EXITED,   /* with `exit_status` */
-    TRACEE_THREADED, /* it starts a thread or a process, which cannot be followed */
+    TRACEE_THREADED, /* it starts or waits for a thread or a process, which cannot be followed */
     TRACEE_HUNG,
     TRACEE_FAILED /* the only one that sets the error */
 } tracee_state;
@@ -68,7 +68,7 @@ struct tracee {
     /* In place of a skip: as far as another run's has just gone. Null unless skip can miss a write, as it
      * does under QEMU when the bytes stay the same. */
     tracee_state (*skip_like)(tracee *self, const tracee *model);
-    /* Follows calls. Fills the step only if it returns TRACEE_GOING. */
+    /* Follows calls, on x86 not those to printf and its like. Fills the step only if it returns TRACEE_GOING. */
     tracee_state (*step)(tracee *self, tracee_step *out, GError **error);
     /* Kills the process, unless the caller has taken it and left null. */
     void (*free)(tracee *self);

@@ -39,6 +39,8 @@ void glassmm_catch_signals(void);
 void *glassmm_add_signal_stack(void);
 void glassmm_copy_context(const ucontext_t *context, harness_stop *stop);
 
+void glassmm_run_threads_in_turn(void);
+
 /* The kernel's address, from a stub that is written for each program. */
 extern uint64_t glassmm_kernel;
 /* Calls the kernel as the block's machine says. */

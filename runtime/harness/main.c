@@ -5,9 +5,12 @@
 #include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
+
+extern void GOMP_parallel(void (*)(void *), void *, unsigned, unsigned) __attribute__((weak));
 
 enum { SHORTEST_VECTOR = 16, LONGEST_VECTOR = 256 };
 
@@ -73,6 +76,18 @@ static void discard_output(void)
     }
 }
 
+static void do_nothing(void *unused) { (void)unused; }
+
+/* A first use sets a library up, in thousands of steps that a trace is better without. */
+static void warm_libraries(void)
+{
+    void *volatile block = malloc(1);
+    free(block);
+    BLOCK->has_openmp = GOMP_parallel != NULL;
+    if (GOMP_parallel)
+        GOMP_parallel(do_nothing, NULL, 0, 0);
+}
+
 static bool await_call(void)
 {
     uint8_t byte;
@@ -89,6 +104,10 @@ int main(void)
     BLOCK->kernel = glassmm_kernel;
     BLOCK->module_count = 0;
     dl_iterate_phdr(list_module, NULL);
+    if (BLOCK->is_traced) {
+        warm_libraries();
+        glassmm_run_threads_in_turn();
+    }
 
     if (sigsetjmp(STATE->next_call, false))
         glassmm_reply(HARNESS_RECOVERED);

@@ -114,6 +114,10 @@ typedef struct {
     uint32_t vector_bytes; /* to set for the call, or 0; the streaming length under MODE_SME */
     uint32_t stack_depth;  /* the most that the kernel was seen to use; outlives a child */
 
+    uint32_t is_traced;       /* set before start-up; the kernel's threads then run in turn, on the first */
+    uint32_t threads_in_turn; /* how many have */
+    uint32_t has_openmp;      /* known only if it is traced */
+
     uint32_t caller_count; /* after a signal or exit(); innermost first */
     uint64_t callers[HARNESS_CALLERS];
     harness_stop stop;

@@ -214,6 +214,13 @@ bool debuggee_watch(const debuggee *d, uint64_t address, size_t bytes)
            ptrace(PTRACE_POKEUSER, d->pid, offsetof(struct user, u_debugreg[7]), control) == 0;
 }
 
+bool debuggee_has_threads(const debuggee *d)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/task", d->pid);
+    g_autoptr(GDir) threads = g_dir_open(path, 0, NULL);
+    return threads && g_dir_read_name(threads) && g_dir_read_name(threads);
+}
+
 int debuggee_signal_code(const debuggee *d)
 {
     siginfo_t info = {0};

@@ -6,7 +6,7 @@
 
 #include <signal.h>
 
-enum { X86_RAX = 0, X86_RSP = 4, X86_RDI = 7 };
+enum { X86_RAX = 0, X86_RCX = 1, X86_RSP = 4, X86_RSI = 6, X86_RDI = 7 };
 
 typedef struct {
     GPid pid;
@@ -46,6 +46,7 @@ bool debuggee_write(const debuggee *d, uint64_t address, const void *from, size_
 
 /* Raises SIGTRAP after a write to those bytes; 0 bytes turn that off. False, with errno, if it cannot. */
 bool debuggee_watch(const debuggee *d, uint64_t address, size_t bytes);
+bool debuggee_has_threads(const debuggee *d);
 /* The si_code of the signal that it has stopped for. */
 int debuggee_signal_code(const debuggee *d);
 

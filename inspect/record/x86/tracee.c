@@ -1,10 +1,13 @@
 /* Records x86 by single steps: decodes the instruction, reads its operands, runs it, and reads its results.
  */
 #include "inspect/record/values.h"
+#include "inspect/record/x86/bystanders.h"
 #include "inspect/record/x86/debuggee.h"
+#include "inspect/record/x86/repeat.h"
 
 #if defined(__x86_64__)
 #include <errno.h>
+#include <linux/futex.h>
 #include <string.h>
 #include <sys/syscall.h>
 
@@ -17,7 +20,9 @@ typedef struct {
     size_t shared_count;
     decoder *decoder;
     GHashTable *code; /* instructions by address, until a system call may have mapped others */
+    GHashTable *bystanders;
     step_values values;
+    operand widened[MOST_REPEAT_OPERANDS];
     uint64_t entry_stack, return_address;
     registers state;
 } x86_tracee;
@@ -64,8 +69,14 @@ static void steady_random_word(const x86_tracee *t, int64_t system_call)
         debuggee_write(&t->debuggee, t->state.general[X86_RDI], "the same", MALLOC_KEY_BYTES);
 }
 
-static bool starts_thread(uint64_t system_call)
+/* Whether it starts another thread, or hands work to one or waits for it. */
+static bool involves_thread(const x86_tracee *t, uint64_t system_call)
 {
+    int command = (int)t->state.general[X86_RSI] & FUTEX_CMD_MASK;
+    if (system_call == SYS_futex && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET))
+        return true;
+    if (system_call == SYS_futex || system_call == SYS_sched_yield)
+        return debuggee_has_threads(&t->debuggee);
     return system_call == SYS_clone || system_call == SYS_clone3 || system_call == SYS_fork ||
            system_call == SYS_vfork;
 }
@@ -85,7 +96,7 @@ static tracee_state run_until_trap(x86_tracee *t)
             return TRACEE_GOING;
         if (is_inside && is_fault(signal))
             return end_with(t, s);
-        if (is_inside && starts_thread((uint64_t)system_call))
+        if (is_inside && involves_thread(t, (uint64_t)system_call))
             return TRACEE_THREADED;
         steady_random_word(t, system_call);
     }
@@ -129,6 +140,8 @@ static tracee_state run_to(tracee *self, uint64_t entry, GError **error)
         state = run_to_breakpoint(t, entry, error);
     t->entry_stack = t->state.general[X86_RSP];
     debuggee_read(&t->debuggee, t->entry_stack, &t->return_address, sizeof t->return_address);
+    if (state == TRACEE_GOING)
+        t->bystanders = bystanders_find(t->debuggee.pid);
     return state;
 }
 
@@ -137,19 +150,28 @@ static bool has_returned(const x86_tracee *t)
     return t->state.pc == t->return_address && t->state.general[X86_RSP] > t->entry_stack;
 }
 
+static tracee_state cannot_watch(const char *reason, GError **error)
+{
+    g_set_error(error, GLASSMM_ERROR, 0,
+                "cannot use a hardware watchpoint (%s): give a --shape that is small enough to step through",
+                reason);
+    return TRACEE_FAILED;
+}
+
 static tracee_state skip(tracee *self, uint64_t address, size_t bytes, GError **error)
 {
     x86_tracee *t = (x86_tracee *)self;
-    if (!debuggee_watch(&t->debuggee, address, bytes)) {
-        g_set_error(error, GLASSMM_ERROR, 0,
-                    "cannot set a hardware watchpoint (%s): give a --shape that is small "
-                    "enough to step through",
-                    g_strerror(errno));
-        return TRACEE_FAILED;
-    }
+    if (!debuggee_watch(&t->debuggee, address, bytes))
+        return cannot_watch(g_strerror(errno), error);
+    uint64_t before = 0, after = 0;
+    read_memory(self, address, &before, bytes);
     tracee_state state = run_to_breakpoint(t, t->return_address, error);
     debuggee_watch(&t->debuggee, address, 0);
-    return state == TRACEE_GOING && has_returned(t) ? TRACEE_RETURNED : state;
+    if (state != TRACEE_GOING || !has_returned(t))
+        return state;
+    /* Some virtual machines take a watchpoint and then ignore it. */
+    read_memory(self, address, &after, bytes);
+    return after == before ? TRACEE_RETURNED : cannot_watch("it does not fire", error);
 }
 
 static const instruction *fetch(x86_tracee *t)
@@ -181,7 +203,7 @@ static tracee_state execute(x86_tracee *t)
 static tracee_state execute_system_call(x86_tracee *t)
 {
     uint64_t number = t->state.general[X86_RAX];
-    if (starts_thread(number))
+    if (involves_thread(t, number))
         return TRACEE_THREADED;
     watchdog *limit = watchdog_start(&t->debuggee);
     tracee_state state = execute(t);
@@ -190,6 +212,27 @@ static tracee_state execute_system_call(x86_tracee *t)
     steady_random_word(t, (int64_t)number);
     g_hash_table_remove_all(t->code);
     return state;
+}
+
+/* A gather or scatter that meets a page fault midway traps with some of its lanes still to do. */
+static tracee_state execute_whole(x86_tracee *t, const instruction *in, unsigned iterations)
+{
+    if (in->flow == FLOW_SYSTEM_CALL)
+        return execute_system_call(t);
+    bool must_move_on = in->flow == FLOW_NEXT && !repeat_is(in);
+    tracee_state state;
+    do
+        state = execute(t);
+    while (state == TRACEE_GOING && t->state.pc == in->pc && (must_move_on || --iterations));
+    return state;
+}
+
+/* From the entry of a function to its return, at full speed. */
+static tracee_state pass_over(x86_tracee *t, GError **error)
+{
+    uint64_t back = 0;
+    debuggee_read(&t->debuggee, t->state.general[X86_RSP], &back, sizeof back);
+    return run_to_breakpoint(t, back, error);
 }
 
 static bool may_write_vectors(const effects *e)
@@ -219,6 +262,11 @@ static tracee_state execute_undecoded(x86_tracee *t, GError **error)
 static tracee_state step(tracee *self, tracee_step *out, GError **error)
 {
     x86_tracee *t = (x86_tracee *)self;
+    if (g_hash_table_contains(t->bystanders, &t->state.pc)) {
+        tracee_state passed = pass_over(t, error);
+        if (passed != TRACEE_GOING)
+            return passed;
+    }
     if (has_returned(t))
         return TRACEE_RETURNED;
     const instruction *in = fetch(t);
@@ -229,8 +277,9 @@ static tracee_state step(tracee *self, tracee_step *out, GError **error)
         return end_with(t, (stop){STOP_SIGNAL, SIGTRAP});
 
     effects e = decoder_effects(t->decoder, in, &t->state);
+    unsigned iterations = repeat_widen(in, &t->state, &e, t->widened);
     step_values_before(&t->values, &e, &t->state);
-    tracee_state state = in->flow == FLOW_SYSTEM_CALL ? execute_system_call(t) : execute(t);
+    tracee_state state = execute_whole(t, in, iterations);
     if (state != TRACEE_GOING)
         return state;
     if (may_write_vectors(&e))
@@ -246,6 +295,7 @@ static void free_tracee(tracee *self)
     debuggee_close(&t->debuggee);
     step_values_clear(&t->values);
     g_hash_table_unref(t->code);
+    g_clear_pointer(&t->bystanders, g_hash_table_unref);
     decoder_free(t->decoder);
     g_free(t);
 }
