@@ -2,11 +2,12 @@
 #include "inspect/record/arm/stepper.h"
 #include "inspect/record/values.h"
 
+#include <linux/futex.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LINK = 30, CALL_NUMBER = 8, CLONE = 220, CLONE3 = 435, INSTRUCTION_BYTES = 4 };
+enum { LINK = 30, CALL_NUMBER = 8, FUTEX = 98, CLONE = 220, CLONE3 = 435, INSTRUCTION_BYTES = 4 };
 /* DCZID_EL0 of `-cpu max` in user mode. */
 enum { QEMU_ZEROED_BLOCK_BYTES = 512 };
 /* An instruction that is no system call cannot hang, but a busy machine can keep it waiting. */
@@ -177,10 +178,13 @@ static tracee_state skip_like(tracee *self, const tracee *model)
     return watch((arm_tracee *)self, order);
 }
 
-static bool starts_thread(const instruction *in, const registers *state)
+/* Whether it starts another thread, or waits for one. */
+static bool involves_thread(const instruction *in, const registers *state)
 {
     uint64_t number = state->general[CALL_NUMBER];
-    return g_str_equal(in->mnemonic, "svc") && (number == CLONE || number == CLONE3);
+    int command = (int)state->general[1] & FUTEX_CMD_MASK;
+    bool waits = number == FUTEX && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET);
+    return g_str_equal(in->mnemonic, "svc") && (number == CLONE || number == CLONE3 || waits);
 }
 
 static bool has_returned(arm_tracee *t, const instruction *in)
@@ -212,7 +216,7 @@ static tracee_state step(tracee *self, tracee_step *out, GError **error)
         return t->next;
     uint64_t pc = t->state.pc;
     const instruction *in = decoder_read(t->decoder, pc, t->qemu.block->code, sizeof t->qemu.block->code);
-    if (in && starts_thread(in, &t->state))
+    if (in && involves_thread(in, &t->state))
         return TRACEE_THREADED;
     effects e = in ? decoder_effects(t->decoder, in, &t->state) : (effects){0};
     step_values_before(&t->values, &e, &t->state);
