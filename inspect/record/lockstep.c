@@ -5,8 +5,9 @@
 
 #define DEPENDS_ON_VALUES \
     "depends on values that differ between runs, such as the matrices', so no later lane could be labelled"
-#define ONLY_WITH_SHOWN_VALUES \
-    "is not the same for the values shown as for the random ones that give the labels: show other values, or none"
+#define ONLY_WITH_SHOWN_VALUES                                                                              \
+    "is not the same for the values shown as for the random ones that give the labels: show other values, " \
+    "or none"
 
 typedef struct {
     uint64_t return_address;
@@ -68,7 +69,8 @@ static stream_state part_ways(lockstep *l, const char *what, const instruction *
 static void note_unknown_effects(lockstep *l, const tracee_step *step)
 {
     const instruction *in = step->instruction;
-    if (step->effects.complete || l->met_unknown_effects || in->flow == FLOW_SYSTEM_CALL || !place_of(l, in).file)
+    if (step->effects.complete || l->met_unknown_effects || in->flow == FLOW_SYSTEM_CALL ||
+        !place_of(l, in).file)
         return;
     l->met_unknown_effects = true;
     g_autofree char *where = describe_instruction(l, in);
@@ -91,10 +93,10 @@ static stream_state conclude(lockstep *l, unsigned run, tracee_state state, GErr
     if (state == TRACEE_RETURNED)
         return STREAM_ENDED;
     if (state == TRACEE_THREADED)
-        g_set_error(
-            error, GLASSMM_ERROR, 0,
-            "the kernel works with another thread or process, and a trace follows only one: trace the function "
-            "that each thread calls, with --function, or build the kernel for one thread");
+        g_set_error(error, GLASSMM_ERROR, 0,
+                    "the kernel works with another thread or process, and a trace follows only one: trace "
+                    "the function "
+                    "that each thread calls, with --function, or build the kernel for one thread");
     if (state == TRACEE_THREADED || state == TRACEE_FAILED)
         return STREAM_FAILED;
     char *words = run == 0 && l->describe_fault ? l->describe_fault(l) : NULL;

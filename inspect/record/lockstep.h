@@ -14,11 +14,12 @@ struct lockstep {
     uint64_t max_steps;     /* 0 for no limit */
     /* Words for a fault, exit or hang of run 0. May be null or give null, for plainer ones. */
     char *(*describe_fault)(lockstep *self);
-    /* Asked once, after `usual_steps`: words that end the stream if the function never returns. May be null. */
+    /* Asked once, after `usual_steps`: words that end the stream if the function never returns. May be null.
+     */
     char *(*describe_hang)(lockstep *self);
     uint64_t usual_steps;
     void (*add_notes)(lockstep *self); /* once the stream stops; may be null */
-    bool has_callers_lines;            /* a step in a library is given the line that called it; true at first */
+    bool has_callers_lines; /* a step in a library is given the line that called it; true at first */
 
     /* Its own: */
     stream_state state;

@@ -68,7 +68,8 @@ struct tracee {
     /* In place of a skip: as far as another run's has just gone. Null unless skip can miss a write, as it
      * does under QEMU when the bytes stay the same. */
     tracee_state (*skip_like)(tracee *self, const tracee *model);
-    /* Follows calls, on x86 not those to printf and its like. Fills the step only if it returns TRACEE_GOING. */
+    /* Follows calls, on x86 not those to printf and its like. Fills the step only if it returns TRACEE_GOING.
+     */
     tracee_state (*step)(tracee *self, tracee_step *out, GError **error);
     /* Kills the process, unless the caller has taken it and left null. */
     void (*free)(tracee *self);

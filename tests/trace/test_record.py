@@ -182,7 +182,9 @@ def test_high_registers_and_masked_scatters_are_recorded(trace, kernel, need):
     ],
 )
 def test_a_call_that_does_not_return_is_traced_up_to_its_line(glassmm, kernel, statement, words):
-    text = source(f"rows(0, M, N, K, A, B, C);\nif (M == 1 && N == 13 && K == 2) {statement}", "assert.h stdlib.h")
+    text = source(
+        f"rows(0, M, N, K, A, B, C);\nif (M == 1 && N == 13 && K == 2) {statement}", "assert.h stdlib.h"
+    )
     result = glassmm("trace", kernel(text), *CONVENTION, "--shape", "1x13x2", "--timeout", "0.3")
     assert "{k=0..1}" in result.stdout
     [note] = [line for line in result.stderr.splitlines() if f"mm.c:{line_of(text, statement)}:" in line]
