@@ -211,6 +211,16 @@ def test_threads_that_wait_for_each_other_are_refused(glassmm, kernel):
         "pthread_t t; pthread_barrier_init(&both, 0, 2); pthread_create(&t, 0, meet, 0);\n"
         "meet(0); pthread_join(t, 0); rows(0, M, N, K, A, B, C);",
         "pthread.h",
-        "static pthread_barrier_t both;\nstatic void *meet(void *p) { pthread_barrier_wait(&both); return p; }",
+        "static pthread_barrier_t both;\n"
+        "static void *meet(void *p) { pthread_barrier_wait(&both); return p; }",
     )
     assert "follows only one" in glassmm("trace", kernel(text), *CONVENTION, status=2).stderr
+
+
+@pytest.mark.parametrize("element", ["float", "unsigned"])
+def test_every_partial_sum_of_a_long_product_has_its_own_label(trace, kernel, element):
+    text = source("rows(0, M, N, K, A, B, C);").replace("float", element)
+    steps, summary = trace(kernel(text), *CONVENTION, "--shape", "1x1x1500", "--cflags=-O1")
+    labels = {label for write in writes(steps) for label in write["labels"]}
+    assert summary["unexplained"] == 0
+    assert {f"C[0][0]{{k=0..{last}}}" for last in range(1, 1500)} <= labels
