@@ -22,6 +22,29 @@ static bool looks_cut_off(const tarmac_feed *f)
     return r->was_extended || (shown && shown < length);
 }
 
+/* An excerpt from a web page has no-break spaces, and one from `grep --color` has colour codes. */
+static bool make_plain(tarmac_feed *f)
+{
+    char *to = f->plain_line;
+    const char *end = f->line.end;
+    for (const char *at = f->line.text; at < end; at++) {
+        if (end - at > 1 && memcmp(at, "\xc2\xa0", 2) == 0) {
+            *to++ = ' ';
+            at++;
+        } else if (end - at > 2 && memcmp(at, "\033[", 2) == 0) {
+            for (at += 2; at + 1 < end && !g_ascii_isalpha(*at);)
+                at++;
+        } else {
+            *to++ = *at;
+        }
+    }
+    if (to - f->plain_line == end - f->line.text)
+        return false;
+    f->line.text = f->plain_line;
+    f->line.end = to;
+    return true;
+}
+
 /* False at the end. A line that cannot be used is counted, and its kind is unknown or bad. */
 static bool read_record(tarmac_feed *f)
 {
@@ -30,6 +53,8 @@ static bool read_record(tarmac_feed *f)
     if (f->line.kind == LINE_NONE)
         return false;
     tarmac_parse(f->line.text, f->line.end, r);
+    if (r->kind >= RECORD_UNKNOWN && make_plain(f))
+        tarmac_parse(f->line.text, f->line.end, r);
     if (f->line.kind == LINE_OVERLONG && r->kind != RECORD_BLANK) {
         r->kind = RECORD_BAD;
         problems_show(&f->problems, PROBLEM_BAD, &f->line, f->line.text,
@@ -190,6 +215,11 @@ bool feed_next(tarmac_feed *f, GError **error)
     f->has_next = false;
     bool is_aarch32 = false;
     while (read_record(f)) {
+        /* It still counts as a step, or its records would pass for those of the one before. */
+        if (r->kind == RECORD_BAD && r->starts_instruction && !f->problems.cut_line) {
+            f->record.kind = RECORD_INSTRUCTION;
+            f->record.instruction = (tarmac_instruction){g->next_pc, .stack = ANY_STACK, .text = {"", 0}};
+        }
         g->is_damaged |= r->kind == RECORD_BAD;
         if (r->kind < RECORD_INSTRUCTION || r->kind > RECORD_MEMORY || !is_followed(f))
             continue;

@@ -17,6 +17,7 @@ typedef struct {
 
     tarmac_line line;
     tarmac_record record; /* between calls, the next instruction's */
+    char plain_line[TARMAC_MAX_LINE];
     char next_text[GROUP_TEXT];
     bool is_elsewhere; /* the latest line that told was another processor's, or AArch32 */
 } tarmac_feed;

@@ -62,6 +62,7 @@ static record_kind finish_instruction(scanner *s, tarmac_word encoding)
  * IT (00000000004d6eb8) 54fffea1 O ...     the producer whose unit is `cs` */
 static record_kind read_it(scanner *s)
 {
+    s->record->starts_instruction = true;
     tarmac_word address = scan_word(s), serial = {0};
     if (word_starts(address, "(")) {
         serial = word_from(address, 1);
@@ -89,6 +90,7 @@ static record_kind read_es(scanner *s)
     tarmac_word pair = scan_word(s);
     if (word_is(pair, "EXC") || word_is(pair, "Reset")) /* the second from Cortex-A53 RTL */
         return RECORD_ASIDE;
+    s->record->starts_instruction = true;
     size_t digits = word_hex(word_from(pair, 1), &s->record->instruction.pc);
     if (!digits || pair.length < digits + 3 || pair.text[0] != '(' || pair.text[digits + 1] != ':' ||
         pair.text[pair.length - 1] != ')')
@@ -224,7 +226,7 @@ static record_kind read_line(scanner *s, bool follows_diagram)
 void tarmac_parse(const char *text, const char *end, tarmac_record *r)
 {
     bool follows_diagram = r->is_diagram;
-    r->is_diagram = r->has_time = r->was_extended = false;
+    r->is_diagram = r->has_time = r->starts_instruction = r->was_extended = false;
     r->cpu = (tarmac_word){text, 0};
     r->kind = read_line(&(scanner){text, end, r}, follows_diagram);
     if (r->kind == RECORD_BLANK)

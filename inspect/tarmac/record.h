@@ -64,6 +64,7 @@ typedef struct {
 typedef struct {
     record_kind kind;
     bool has_time;
+    bool starts_instruction; /* also if the rest of the line is bad */
     tarmac_word cpu;
 
     tarmac_instruction instruction;

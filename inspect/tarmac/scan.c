@@ -2,7 +2,7 @@
 #include "inspect/tarmac/scan.h"
 
 /* A digit's class is DIGIT plus its value. */
-enum { FOREIGN, SEPARATOR, BLANK, DIGIT = 16, UNTOUCHED = 32, UNKNOWN = 64 };
+enum { FOREIGN = 0, SEPARATOR = 1, BLANK = 2, DIGIT = 16, UNTOUCHED = 32, UNKNOWN = 64 };
 
 /* clang-format off */
 static const uint8_t classes[256] = {

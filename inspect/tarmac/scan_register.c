@@ -35,7 +35,11 @@ static bool take_number(const char **at, unsigned *number)
     return *at > start;
 }
 
-static bool take(const char **at, char c) { return **at == c && ++*at; }
+static bool take(const char **at, char c) {
+    bool is_there = **at == c;
+    *at += is_there;
+    return is_there;
+}
 
 /* Fast Models: ZA0H_S_15 is row 15 of the tile za0.s. */
 static named za_slice(const char *at)
