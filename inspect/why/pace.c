@@ -110,3 +110,23 @@ bool pace_measure(subject *s, const trial *t, gint64 deadline, pace *out, GError
     }
     return true;
 }
+
+bool pace_find_frontiers(subject *s, const trial *t, const record_options *to, frontier *lines, size_t count,
+                         GError **error)
+{
+    g_autoptr(event_source) source = record_call(s, t, to, error);
+    if (!source)
+        return false;
+    const scene *where = &source->scene;
+    const staged_matrix *c = &where->matrices[MATRIX_C];
+    for (frontier *line = lines; line < lines + count; line++) {
+        size_t *cell = line->cell;
+        for (size_t i = line->axis ? c->columns : c->rows; !line->found && i-- > 0;) {
+            cell[line->axis] = i;
+            const size_t index = cell[0] * c->step.row + cell[1] * c->step.column;
+            const double now = element_get(where->type, c->data, index);
+            line->found = now != 0 && now != element_get(where->type, where->data[MATRIX_C][0], index);
+        }
+    }
+    return true;
+}

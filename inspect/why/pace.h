@@ -14,4 +14,15 @@ typedef struct {
 /* What cannot be seen is taken to be as in a plain loop. Fails only if nothing can be recorded. */
 bool pace_measure(subject *s, const trial *t, gint64 deadline, pace *out, GError **error);
 
+/* A line of C: through `cell`, a row and column, along the axis. */
+typedef struct {
+    size_t cell[2], axis;
+    bool found;
+} frontier;
+
+/* Runs to the write that `to` names, and moves each line's cell to its last that has been computed by then.
+ */
+bool pace_find_frontiers(subject *s, const trial *t, const record_options *to, frontier *lines, size_t count,
+                         GError **error);
+
 #endif

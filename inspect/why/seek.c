@@ -45,12 +45,19 @@ static void keep_better(search *s, way *w)
     s->best = is_better ? w : s->best;
 }
 
+/* `along` counts in the direction in which tiles follow each other. */
+typedef struct {
+    size_t along, across;
+} position;
+
+/* The writes that may come just before the element's terms are formed, the likeliest first. */
 typedef struct {
     const pace *pace;
-    GArray *places; /* of record_options */
+    position element, tile, last; /* its tile's first cell, and C's last */
+    GArray *places;               /* of record_options */
+    guint visited;
 } itinerary;
 
-/* `along` counts in the direction in which tiles follow each other. */
 static void add_place(itinerary *it, size_t along, size_t across, unsigned further)
 {
     const record_options place = {.skips = true,
@@ -66,38 +73,85 @@ static void add_place(itinerary *it, size_t along, size_t across, unsigned furth
     g_array_append_val(it->places, place);
 }
 
-/* The writes that may come just before the element's terms are formed, the likeliest first. */
-static GArray *list_places(const element_terms *e, const pace *p)
+static itinerary itinerary_new(const element_terms *e, const pace *p)
 {
     const size_t element[] = {e->row, e->column}, size[] = {e->stage.trial.size.m, e->stage.trial.size.n};
-    const size_t along = element[p->axis], across = element[!p->axis], stride = p->tile[p->axis];
-    const size_t last_along = size[p->axis] - 1, last_across = size[!p->axis] - 1;
-    const size_t tile_along = along - along % stride, tile_across = across - across % p->tile[!p->axis];
-    const unsigned pass = p->clearings;
-    itinerary it = {p, g_array_new(FALSE, TRUE, sizeof(record_options))};
-    if (tile_along)
-        add_place(&it, tile_along - 1, across, pass);
-    else if (tile_across)
-        add_place(&it, last_along, tile_across - 1, pass);
+    const size_t along = element[p->axis], across = element[!p->axis];
+    return (itinerary){.pace = p,
+                       .element = {along, across},
+                       .tile = {along - along % p->tile[p->axis], across - across % p->tile[!p->axis]},
+                       .last = {size[p->axis] - 1, size[!p->axis] - 1},
+                       .places = g_array_new(FALSE, TRUE, sizeof(record_options))};
+}
+
+/* The tile before, if the kernel goes straight through C. */
+static void add_neighbour(itinerary *it)
+{
+    const unsigned pass = it->pace->clearings;
+    if (it->tile.along)
+        add_place(it, it->tile.along - 1, it->element.across, pass);
+    else if (it->tile.across)
+        add_place(it, it->last.along, it->tile.across - 1, pass);
     else if (pass)
-        add_place(&it, last_along, last_across, pass - 1);
+        add_place(it, it->last.along, it->last.across, pass - 1);
     else
-        g_array_set_size(it.places, 1);
-    if (pass && !tile_along)
-        add_place(&it, last_along, across, pass - 1);
-    /* An edge has smaller tiles, and a block of tiles starts after the end of another. */
-    if (along)
-        add_place(&it, along - 1, across, pass);
-    if (tile_across)
-        add_place(&it, along, tile_across - 1, pass);
-    if (tile_along)
-        add_place(&it, tile_along - 1, last_across, pass);
-    if (tile_along > stride)
-        add_place(&it, tile_along - stride - 1, across, pass);
+        g_array_set_size(it->places, 1);
+}
+
+/* In a kernel that works in blocks, the tile before may be anywhere at the edge of what is done. */
+static void add_frontiers(search *s, itinerary *it)
+{
+    const element_terms *e = s->terms;
+    const size_t axis = it->pace->axis;
+    frontier lines[2] = {0};
+    size_t count = 0;
+    if (it->tile.across) {
+        lines[count].axis = axis;
+        lines[count++].cell[!axis] = it->tile.across - 1;
+    }
+    if (it->tile.along) {
+        lines[count].axis = !axis;
+        lines[count++].cell[axis] = it->tile.along - 1;
+    }
+    const record_options own = {
+        .skips = true, .skip_row = e->row, .skip_column = e->column, .skip_further = it->pace->clearings};
+    if (!count || s->error || is_late(s) ||
+        !pace_find_frontiers(e->stage.subject, &e->stage.trial, &own, lines, count, &s->error))
+        return;
+    for (const frontier *line = lines; line < lines + count; line++) {
+        if (line->found)
+            add_place(it, line->cell[axis], line->cell[!axis], own.skip_further);
+    }
+}
+
+static void add_last_resorts(itinerary *it)
+{
+    const unsigned pass = it->pace->clearings;
+    const size_t stride = it->pace->tile[it->pace->axis];
+    if (pass && !it->tile.along)
+        add_place(it, it->last.along, it->element.across, pass - 1);
+    /* An edge has smaller tiles, and a tile may be larger than it seemed. */
+    if (it->element.along)
+        add_place(it, it->element.along - 1, it->element.across, pass);
+    if (it->tile.across)
+        add_place(it, it->element.along, it->tile.across - 1, pass);
+    if (it->tile.along > stride)
+        add_place(it, it->tile.along - stride - 1, it->element.across, pass);
     /* A sum that is kept in C has more terms to come after its first. */
     for (unsigned further = pass ? pass - 1 : 0; further <= pass; further++)
-        add_place(&it, along, across, further);
-    return it.places;
+        add_place(it, it->element.along, it->element.across, further);
+}
+
+/* Records from each place that has not been tried, until one shows the element being computed. */
+static bool visit(search *s, itinerary *it)
+{
+    bool found = false;
+    while (it->visited < it->places->len && !found) {
+        way *w = record(s, g_array_index(it->places, record_options, it->visited++));
+        found = count_known(w) > 0;
+        keep_better(s, w);
+    }
+    return found;
 }
 
 /* Running on to the element's first write finds out at full speed that there is none. */
@@ -132,17 +186,19 @@ static void seek_in_long_call(search *s)
     if ((!has_products(e) && find_unwritten(s)) || s->error || is_late(s) ||
         !pace_measure(e->stage.subject, &e->stage.trial, s->bounds.deadline, &p, &s->error))
         return;
-    const uint64_t pass = p.steps * (p.axis ? size.n : size.m) / p.tile[p.axis];
+    /* A tile that takes fewer steps than it has terms gets the next ones a whole line of tiles later. */
+    const uint64_t pass = p.steps < size.k ? p.steps * (p.axis ? size.n : size.m) / p.tile[p.axis] : 0;
     s->bounds.patience = LEAST_PATIENCE + 2 * p.steps + MIN(pass, LONGEST_PASS);
     s->bounds.goal = e->complete ? e : NULL;
     s->bounds.reach = s->max_steps / 2;
-    g_autoptr(GArray) places = list_places(e, &p);
-    bool found = false;
-    for (guint i = 0; i < places->len && !found; i++) {
-        way *w = record(s, g_array_index(places, record_options, i));
-        found = count_known(w) > 0;
-        keep_better(s, w);
+    itinerary it = itinerary_new(e, &p);
+    add_neighbour(&it);
+    if (!visit(s, &it)) {
+        add_frontiers(s, &it);
+        add_last_resorts(&it);
+        visit(s, &it);
     }
+    g_array_unref(it.places);
 }
 
 static char *explain_gaps(const search *s, const way *w)

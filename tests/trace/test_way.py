@@ -220,6 +220,25 @@ def test_long_call_is_run_to_the_element_in_any_loop_order(why, kernel, order, c
     assert lines(way["terms"][arrived[0]]["hops"], "multiply") == [line_of(source, "all")]
 
 
+def test_long_call_is_run_to_the_first_column_of_a_block(why, kernel):
+    source = f"""
+        {HEAD}
+        {{
+            for (int block = 0; block < N; block += 24)
+                for (int i = 0; i < M; i++)
+                    for (int j = block; j < N && j < block + 24; j++) {{
+                        float sum = 0;
+                        for (int k = 0; k < K; k++)
+                            {TERM}
+                        C[i * N + j] = sum;
+                    }}
+        }}
+    """
+    for element, before in (("30,24", [29, 47]), ("0,48", [59, 47])):
+        way = why(kernel(source), *PLAIN, "--shape", "60x80x20", element=element)["way"]
+        assert (way["skipped_to"], by_fate(way)) == (before, {"arrived": list(range(20))})
+
+
 def test_long_call_tells_of_a_dropped_tail(why, kernel):
     way = why(kernel(dot_kernel(TERM, bound="K - K % 4")), *PLAIN, "--shape", "40x40x42", element="30,20")[
         "way"
