@@ -197,5 +197,12 @@ bool entry_scene(const convention *c, const entry_facts *facts, scene *out, GErr
         if (!lay_matrix(c->type, facts, id, &out->matrices[id], error))
             return false;
     }
+    const size_t spare = facts->scratch_elements;
+    if (spare && facts->addresses[MATRIX_SCRATCH])
+        out->matrices[MATRIX_SCRATCH] = (staged_matrix){.address = facts->addresses[MATRIX_SCRATCH],
+                                                        .rows = 1,
+                                                        .columns = spare,
+                                                        .step = {spare, 1},
+                                                        .extent = spare};
     return true;
 }

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     shape size;
     uint64_t addresses[MATRIX_COUNT];
-    size_t strides[3];
+    size_t strides[3], scratch_elements;
     double alpha, beta;
     bool by_columns[3];
 } entry_facts;

@@ -30,9 +30,19 @@ static bool take_pair(const char *name, const char *value, entry_facts *facts, G
         facts->strides[id] = stride;
         return true;
     }
+    if (g_ascii_strcasecmp(name, "scratch-elements") == 0) {
+        guint64 count;
+        if (!g_ascii_string_to_unsigned(value, 10, 1, STAGE_MAX_BYTES, &count, NULL))
+            return fail(error, "--at: %s=%s is no length: give a number of elements", name, value);
+        facts->scratch_elements = count;
+        return true;
+    }
     bool is_alpha = g_ascii_strcasecmp(name, "alpha") == 0;
     if (!is_alpha && g_ascii_strcasecmp(name, "beta") != 0)
-        return fail(error, "--at has no '%s': it takes A, B, C, lda, ldb, ldc, alpha and beta", name);
+        return fail(
+            error,
+            "--at has no '%s': it takes A, B, C, lda, ldb, ldc, alpha, beta, scratch and scratch-elements",
+            name);
     char *end;
     double number = g_ascii_strtod(value, &end);
     if (end == value || *end || !isfinite(number))

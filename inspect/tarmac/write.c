@@ -218,12 +218,15 @@ char *tarmac_scene_options(const scene *where)
     }
     for (matrix_id id = MATRIX_A; id <= MATRIX_C; id++) {
         const staged_matrix *m = &all[id];
-        g_string_append_printf(text, "%s%c=0x%" PRIx64, id == MATRIX_A ? " --at " : ",", "ABC"[id],
-                               m -> address);
+        g_string_append_printf(text, "%s%s=0x%" PRIx64, id == MATRIX_A ? " --at " : ",", matrix_name(id),
+                               m->address);
         size_t stride = MAX(m->step.row, m->step.column);
         if (stride != (is_by_columns(m) ? m->rows : m->columns))
             g_string_append_printf(text, ",ld%c=%zu", "abc"[id], stride);
     }
+    if (all[MATRIX_SCRATCH].extent)
+        g_string_append_printf(text, ",scratch=0x%" PRIx64 ",scratch-elements=%zu",
+                               all[MATRIX_SCRATCH].address, all[MATRIX_SCRATCH].extent);
     if (where->update == UPDATE_BLAS || where->alpha[0] != 1)
         g_string_append_printf(text, ",alpha=%.17g,beta=%.17g", where->alpha[0], where->beta[0]);
     return g_string_free(text, FALSE);
