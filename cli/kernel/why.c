@@ -140,9 +140,10 @@ static bool answer_for_run(const choices *c, origin *o, GError **error)
     if (!source || !has_element(&source->scene, q, error))
         return false;
     const bool is_timed = o->kind != ORIGIN_TARMAC || c->has_time_limit;
+    const way_bounds bounds = {.deadline = is_timed ? c->start + c->allowed : 0,
+                               .may_be_cut = o->kind == ORIGIN_TARMAC && !o->request.function};
     progress *step = progress_begin("following the terms");
-    g_autoptr(way) w = way_follow(g_steal_pointer(&source), NULL, q->row, q->column,
-                                  (way_bounds){.deadline = is_timed ? c->start + c->allowed : 0}, error);
+    g_autoptr(way) w = way_follow(g_steal_pointer(&source), NULL, q->row, q->column, bounds, error);
     progress_end(step);
     if (!w)
         return false;

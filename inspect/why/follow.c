@@ -117,6 +117,17 @@ bool holding_product(const holding *h, term *pair, const holding *from[2])
     return true;
 }
 
+bool operand_multiplies(const labelled_operand *o, uint64_t step)
+{
+    term pair;
+    const holding *from[2];
+    for (unsigned lane = 0; o->after && lane < o->lanes; lane++) {
+        if (o->after[lane] && o->after[lane]->step == step && holding_product(o->after[lane], &pair, from))
+            return true;
+    }
+    return false;
+}
+
 unsigned holding_first_addend(const holding *h)
 {
     term pair;

@@ -55,6 +55,8 @@ bool holding_factor(const holding *h, factor *cell);
 /* Whether it was made by multiplying two cells. They come in the order of the matrices, and `from` has their
  * holdings. */
 bool holding_product(const holding *h, term *pair, const holding *from[2]);
+/* Whether that step leaves such a holding in the operand. */
+bool operand_multiplies(const labelled_operand *o, uint64_t step);
 /* Its sources from this index on pass their terms into it. */
 unsigned holding_first_addend(const holding *h);
 

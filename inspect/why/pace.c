@@ -49,17 +49,6 @@ static void note_store(scout *s, const labelled_operand *o)
     s->bare_stores += any_bare && !s->has_multiplied;
 }
 
-static bool multiplies(const labelled_operand *o, uint64_t step)
-{
-    term pair;
-    const holding *from[2];
-    for (unsigned lane = 0; o->after && lane < o->lanes; lane++) {
-        if (o->after[lane] && o->after[lane]->step == step && holding_product(o->after[lane], &pair, from))
-            return true;
-    }
-    return false;
-}
-
 static void watch(scout *s, const labelled_step *step)
 {
     for (const labelled_operand *o = step->operands; o < step->operands + step->count && !s->has_tile; o++) {
@@ -67,7 +56,7 @@ static void watch(scout *s, const labelled_step *step)
             continue;
         if (o->operand->bank == BANK_MEMORY) {
             note_store(s, o);
-        } else if (multiplies(o, step->event->step)) {
+        } else if (operand_multiplies(o, step->event->step)) {
             s->has_tile = s->has_stored && s->least[0] + s->least[1] > 0;
             s->has_stored = false;
             s->has_multiplied = true;

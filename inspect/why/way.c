@@ -1,12 +1,15 @@
 /* Runs a follower over one stream, and squares what it saw with the element's terms. */
 #include "inspect/why/way.h"
 
+#include "inspect/why/follower.h"
+
 /* An element that is summed in memory shows its pattern within a few stores. */
 enum { TELLING_STORES = 4 };
 
 typedef struct {
     size_t formed, stores;
     uint64_t first_formed, last_formed;
+    bool has_multiplied, has_returned; /* the second, since the last multiply */
 } headway;
 
 /* Scaling by alpha, and the old value, may come after the last product. */
@@ -53,6 +56,28 @@ static bool has_seen_enough(const way *w, const way_bounds *bounds, headway *h)
            (bounds->deadline && g_get_monotonic_time() > bounds->deadline);
 }
 
+static void note_returns(headway *h, const labelled_step *step)
+{
+    for (size_t i = 0; i < step->count; i++) {
+        if (operand_multiplies(&step->operands[i], step->event->step)) {
+            h->has_multiplied = true;
+            h->has_returned = false;
+            return;
+        }
+    }
+    h->has_returned |= h->has_multiplied && step->event->instruction->flow == FLOW_RETURN;
+}
+
+static bool lacks_terms(const follower *f)
+{
+    g_autoptr(GArray) fates = follower_fates(f, false);
+    for (guint i = 0; i < fates->len; i++) {
+        if (g_array_index(fates, fate, i).term.coefficient == 0)
+            return true;
+    }
+    return false;
+}
+
 way *way_follow(event_source *source, const record_options *recording, size_t row, size_t column,
                 way_bounds bounds, GError **error)
 {
@@ -61,14 +86,19 @@ way *way_follow(event_source *source, const record_options *recording, size_t ro
     w->recording = recording ? *recording : w->recording;
     w->follower = follower_new(w->labeller, &source->scene, row, column);
     labelled_step step;
-    for (headway h = {0}; (w->state = labeller_next(w->labeller, &step, error)) == STREAM_GOING;) {
+    headway h = {0};
+    while ((w->state = labeller_next(w->labeller, &step, error)) == STREAM_GOING) {
         w->steps = step.event->step;
         follower_watch(w->follower, &step);
+        if (bounds.may_be_cut)
+            note_returns(&h, &step);
         if (has_seen_enough(w, &bounds, &h))
             break;
     }
     if (w->state == STREAM_FAILED)
         return NULL;
+    if (bounds.may_be_cut && w->state == STREAM_ENDED && !h.has_returned && lacks_terms(w->follower))
+        w->state = STREAM_TRUNCATED;
     w->fates = follower_fates(w->follower, way_is_whole(w));
     return g_steal_pointer(&w);
 }

@@ -25,6 +25,10 @@ typedef struct {
     const element_terms *goal; /* once the element holds just these terms */
     uint64_t patience;         /* after this many steps in which none of them was formed */
     uint64_t reach;            /* once it is plain that forming them all would take more steps */
+
+    /* The stream's end need not be the call's. Terms are then missing only if a return follows the last
+     * multiply. */
+    bool may_be_cut;
 } way_bounds;
 
 /* Takes the source, whose scene must be known. `recording` says how it was opened, and may be null. */

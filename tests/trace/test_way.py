@@ -286,7 +286,7 @@ def test_linked_program_is_followed_on_its_own_data(why, kernel, tmp_path):
     assert by_fate(report["way"]) == {"arrived": [0, 1, 2], "never-loaded": [3]}
 
 
-def test_tarmac_gives_the_way_of_the_run_that_wrote_it(why, glassmm, need, gallery):
+def test_tarmac_gives_the_way_of_the_run_that_wrote_it(why, glassmm, need, gallery, tmp_path):
     need("sme")
     call = (gallery / "sme_za_not_cleared.c", "--shape", "2x7x2", "--vl", "128")
     hint = glassmm("trace", *call, "-o", "run.tarmac").stderr
@@ -295,5 +295,9 @@ def test_tarmac_gives_the_way_of_the_run_that_wrote_it(why, glassmm, need, galle
     assert sorted(read["terms"]) == sorted(live["terms"])
     assert read["verdict"] == "wrong"
     assert read["way"]["store"]["step"] == live["way"]["store"]["step"]
+    records = (tmp_path / "run.tarmac").read_text().splitlines(keepends=True)
+    (tmp_path / "cut.tarmac").write_text("".join(records[: len(records) // 2]))
+    cut = why("cut.tarmac", *options, element="1,6")
+    assert (cut["verdict"], by_fate(cut["way"])) == (None, {None: [0, 1]})
     refusal = glassmm("why", "run.tarmac", "--element", "0,0", status=2).stderr
     assert "--at" in refusal
