@@ -301,3 +301,22 @@ def test_tarmac_gives_the_way_of_the_run_that_wrote_it(why, glassmm, need, galle
     assert (cut["verdict"], by_fate(cut["way"])) == (None, {None: [0, 1]})
     refusal = glassmm("why", "run.tarmac", "--element", "0,0", status=2).stderr
     assert "--at" in refusal
+
+
+@pytest.mark.parametrize("layout", ["row", "col"])
+@pytest.mark.parametrize("depth", [416, 412], ids=["right", "faulty"])
+def test_large_fixed_kernel_has_its_layout_found(glassmm, kernel, need, layout, depth):
+    need("x86")
+    left, right = "AB" if layout == "row" else "BA"
+    source = f"""
+        void mm(const float *restrict A, const float *restrict B, float *restrict C)
+        {{
+            for (int i = 0; i < 416; i++)
+                for (int k = 0; k < {depth}; k++)
+                    for (int j = 0; j < 416; j++)
+                        C[i * 416 + j] += {left}[i * 416 + k] * {right}[k * 416 + j];
+        }}
+    """
+    call = ("--args", "A,B,C", "--shape", "416x416x416", "--max-steps", "1")
+    heading = glassmm("trace", kernel(source), *call).stdout.splitlines()[0]
+    assert {"row": "row-major", "col": "column-major"}[layout] + ", C += A*B" in heading
