@@ -254,3 +254,28 @@ def test_what_is_no_sum_of_products_is_unexplained(trace, kernel):
     )
     assert list(stores(steps).values())[-1] == "?"
     assert summary["unexplained"] == [label for _, _, label in labelled_lanes(steps)].count("?")
+
+
+@pytest.mark.parametrize("cell", [0, 1])
+@pytest.mark.parametrize("name", ["permuted", "sme2_packed_scratch.c"])
+def test_one_run_of_equal_values_gets_the_same_labels(
+    glassmm, trace, need, data, gallery, tmp_path, name, cell
+):
+    """With every element alike, values say nothing about which went where."""
+    is_sme = name.endswith(".c")
+    need("sme2" if is_sme else "neon")
+    m, n, k = (5, 6, 3) if is_sme else (2, 2, 4)
+    for file, rows, columns in (("a.csv", m, k), ("b.csv", k, n)):
+        (tmp_path / file).write_text((",".join([str(cell)] * columns) + "\n") * rows)
+    arguments = [gallery / name, "--vl", 128] if is_sme else [*idiom(data, "neon", name), "--update", "set"]
+    arguments += ["--matrix-a", "a.csv", "--matrix-b", "b.csv"]
+    live, _ = trace(*arguments)
+    advice = glassmm("trace", *arguments, "-o", "run.tarmac").stderr
+    read, summary = trace("run.tarmac", *advice.split("run.tarmac'")[-1].split())
+
+    def labels(steps):
+        return [(step["step"], label) for step, _, label in labelled_lanes(steps)]
+
+    assert summary["unexplained"] == 0
+    assert labels(read) == labels(live)
+    assert f"C[{m - 1}][{n - 1}]{{k=0..{k - 1}}}" in stores(read).values()
