@@ -92,6 +92,7 @@ static bool open_operands(labeller *l)
     }
     t->sources = l->sources;
     t->source_count = t->result_count = 0;
+    t->reads_scalar = false;
     bool has_data = false;
     for (size_t i = 0; i < e->count; i++) {
         const operand *o = &e->operands[i];
@@ -165,7 +166,7 @@ static void explain_result(tracker *t, const port *result, bool has_data)
         unsigned bytes = has_data ? explain(t, result, position, room) : MIN(room, to_boundary(position));
         content constant;
         if (t->written->len == count &&
-            origin_constant(t, result->values->after, position, room, &constant)) {
+            origin_constant(t, result->values->after, position, room, t->reads_scalar, &constant)) {
             bytes = constant.bytes;
             g_ptr_array_add(t->written, tracker_hold(t, result, position, &constant, 0, bytes,
                                                      (lineage){.made = MADE_OTHERWISE}));
@@ -183,10 +184,10 @@ static void erase_result(shadow *s, const operand *o)
             continue;
         while (is_dense && end < o->lanes && operand_active(o, end))
             end++;
-        shadow_erase(s, operand_location(o, lane), (end - lane) * o->lane_bytes, o->bank == BANK_MEMORY);
+        shadow_erase(s, operand_location(o, lane), (end - lane) * o->lane_bytes);
     }
     if (o->cleared_bytes)
-        shadow_erase(s, o->start + (uint64_t)o->lanes * o->lane_bytes, o->cleared_bytes, false);
+        shadow_erase(s, o->start + (uint64_t)o->lanes * o->lane_bytes, o->cleared_bytes);
 }
 
 static void explain_results(labeller *l, bool has_data)

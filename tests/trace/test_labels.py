@@ -279,3 +279,13 @@ def test_one_run_of_equal_values_gets_the_same_labels(
     assert summary["unexplained"] == 0
     assert labels(read) == labels(live)
     assert f"C[{m - 1}][{n - 1}]{{k=0..{k - 1}}}" in stores(read).values()
+
+
+def test_one_run_labels_what_a_load_takes_from_past_the_end(glassmm, trace, need, gallery):
+    need("neon")
+    arguments = [gallery / "neon_harmless_over_read.c", "--shape", "1x2x1", "-o", "run.tarmac"]
+    advice = glassmm("trace", *arguments).stderr
+    steps, summary = trace("run.tarmac", *advice.split("run.tarmac'")[-1].split())
+    loaded = [write["labels"] for step in steps if "loads" in step for write in step["writes"]]
+    assert ["B[0][0]", "B[0][1]", "pad(B)", "pad(B)"] in loaded
+    assert summary["unexplained"] == 0

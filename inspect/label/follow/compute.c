@@ -200,7 +200,7 @@ static unsigned write_lane(task *k, const form *f, quantity q)
     lineage from = {methods[f->kind].made, w->inputs, w->count};
     tracker_write(t, k->result, position, q.meaning, bytes, from);
     from.made = MADE_OTHERWISE;
-    if (bytes < lane_bytes && tracker_value(t, k->result->values->after, position + bytes, bytes).run[0])
+    if (bytes < lane_bytes && bits_load(k->result->values->after[0] + position + bytes, bytes))
         tracker_write(t, k->result, position + bytes, meaning_piece(t->pool, q.meaning), bytes, from);
     return lane_bytes;
 }

@@ -136,8 +136,10 @@ static unsigned write_sign(tracker *t, const port *result, unsigned position)
         if (top.run[r] != (low->whole.value.run[r] >> 31 ? UINT32_MAX : 0))
             return 0;
     const holding *source = &low->public;
-    return tracker_write(t, result, position, top.run[0] ? meaning_piece(t->pool, source->meaning) : NULL,
-                         NARROW, (lineage){MADE_OTHERWISE, &source, 1});
+    bool is_shown_negative = result->values->after[0][position];
+    return tracker_write(t, result, position,
+                         is_shown_negative ? meaning_piece(t->pool, source->meaning) : NULL, NARROW,
+                         (lineage){MADE_OTHERWISE, &source, 1});
 }
 
 unsigned copy_by_place(tracker *t, const port *result, unsigned position)

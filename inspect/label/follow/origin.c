@@ -21,6 +21,23 @@ static bool locate(const scene *where, uint64_t address, bool in_margins, factor
     return false;
 }
 
+/* Where no margins are known, a load that begins or ends in a matrix still reads that matrix's padding. */
+static bool overhangs(const scene *where, const port *p, uint64_t address, factor *cell)
+{
+    const operand *o = p->operand;
+    int64_t bytes = number_bytes(where->type);
+    for (unsigned end = 0; end < 2 && !o->addresses; end++) {
+        uint64_t edge = port_location(p, end ? p->size - 1 : 0);
+        unsigned offset;
+        if (!locate(where, edge, false, cell, &offset))
+            continue;
+        int64_t distance = (int64_t)(address - (edge - offset));
+        cell->index += distance / bytes;
+        return distance % bytes == 0;
+    }
+    return false;
+}
+
 static fingerprint scalar_bits(const tracker *t, element_type type, const double values[MAX_RUNS])
 {
     return (fingerprint){{number_bits(type, values[t->runs[0]]), number_bits(type, values[t->runs[1]])}};
@@ -40,7 +57,7 @@ static const meaning *scalar_valued(const tracker *t, element_type type, fingerp
 }
 
 bool origin_constant(const tracker *t, const uint8_t *const runs[MAX_RUNS], unsigned position, unsigned room,
-                     content *out)
+                     bool expects, content *out)
 {
     for (unsigned bytes = WIDE; bytes >= NARROW && t->where->known; bytes /= 2) {
         if (room < bytes || position % bytes)
@@ -53,6 +70,8 @@ bool origin_constant(const tracker *t, const uint8_t *const runs[MAX_RUNS], unsi
         unsigned offset;
         if (bytes == WIDE && !varies(value) && locate(t->where, value.run[0], false, &cell, &offset))
             m = offset ? NULL : meaning_of_address(t->pool, cell);
+        else if (!expects && !varies(value))
+            continue;
         else if (t->where->type != ELEMENT_I32)
             m = scalar_valued(t, bytes == WIDE ? ELEMENT_F64 : ELEMENT_F32, value);
         else if (bytes == NARROW)
@@ -119,7 +138,8 @@ static held *discover(tracker *t, const port *p, unsigned position, unsigned roo
     bool in_memory = p->operand->bank == BANK_MEMORY;
     unsigned size = number_bytes(t->where->type), offset = 0;
     factor cell;
-    bool in_matrix = in_memory && locate(t->where, at, true, &cell, &offset);
+    bool in_matrix =
+        in_memory && (locate(t->where, at, true, &cell, &offset) || overhangs(t->where, p, at, &cell));
     unsigned bytes = MIN(room, size - offset);
     content whole = {NULL, tracker_value(t, values, position, bytes), .bytes = (uint8_t)size};
     bool is_aligned = bytes == size && position % size == 0;
@@ -128,7 +148,8 @@ static held *discover(tracker *t, const port *p, unsigned position, unsigned roo
         whole.meaning = cell_meaning(t, cell, at, whole.value, bytes == size);
         for (unsigned r = 0; r < 2; r++)
             whole.value.run[r] <<= 8 * offset;
-    } else if (origin_constant(t, values, position, room, &whole)) {
+    } else if (origin_constant(t, values, position, room, !in_memory && !shadow_is_touched(t->shadow, at),
+                               &whole)) {
         bytes = whole.bytes;
     } else if (is_aligned && t->fingerprints && varies(whole.value)) {
         whole.meaning = input_valued(t, whole.value);
@@ -154,7 +175,7 @@ bool origin_settle(tracker *t, const port *source)
         part p = shadow_part(t->shadow, at, room);
         if (p.held && has_values &&
             !same_bits(part_value(p), tracker_value(t, source->values->before, position, p.bytes))) {
-            shadow_erase(t->shadow, at, p.bytes, !location_is_register(at));
+            shadow_erase(t->shadow, at, p.bytes);
             continue;
         }
         held *found = !p.held && has_values ? discover(t, source, position, p.bytes) : NULL;
@@ -163,6 +184,7 @@ bool origin_settle(tracker *t, const port *source)
             p = (part){found, found->offset, found->bytes};
         }
         has_data |= part_is_data(p);
+        t->reads_scalar |= p.held && meaning_kind_of(p.held->whole.meaning) == MEANING_SCALAR;
         position += p.held ? p.bytes : MIN(p.bytes, to_boundary(position));
     }
     return has_data;

@@ -14,7 +14,7 @@ struct shadow {
     page *cached[CACHED_PAGES];
     GPtrArray *blocks;
     held *spare, *retired;
-    held erased; /* stands in the slots of memory that was overwritten with nothing of interest */
+    held erased; /* stands in the slots of what was overwritten with nothing of interest */
     held *register_slots[sizeof(registers)];
 };
 
@@ -151,7 +151,7 @@ static void fill_slots(shadow *s, held **slots, unsigned count, held *h)
     }
 }
 
-static void fill(shadow *s, location at, unsigned bytes, held *h, bool creates)
+static void fill(shadow *s, location at, unsigned bytes, held *h)
 {
     if (in_registers(at, bytes)) {
         fill_slots(s, &s->register_slots[location_offset(at)], bytes, h);
@@ -159,9 +159,8 @@ static void fill(shadow *s, location at, unsigned bytes, held *h, bool creates)
     }
     while (bytes) {
         unsigned count = MIN(bytes, PAGE_BYTES - (unsigned)(at % PAGE_BYTES));
-        held **slots = memory_slot(s, at, creates);
-        if (slots)
-            fill_slots(s, slots, count, h);
+        held **slots = memory_slot(s, at, true);
+        fill_slots(s, slots, count, h);
         at += count;
         bytes -= count;
     }
@@ -170,10 +169,7 @@ static void fill(shadow *s, location at, unsigned bytes, held *h, bool creates)
 void shadow_put(shadow *s, held *h)
 {
     h->references += h->bytes;
-    fill(s, h->public.at, h->bytes, h, true);
+    fill(s, h->public.at, h->bytes, h);
 }
 
-void shadow_erase(shadow *s, location at, unsigned bytes, bool leaves_mark)
-{
-    fill(s, at, bytes, leaves_mark ? &s->erased : NULL, leaves_mark);
-}
+void shadow_erase(shadow *s, location at, unsigned bytes) { fill(s, at, bytes, &s->erased); }

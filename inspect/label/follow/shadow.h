@@ -45,10 +45,9 @@ held *shadow_make(shadow *s, const holding *const *sources, unsigned count);
 void shadow_sweep(shadow *s);
 
 part shadow_part(shadow *s, location at, unsigned most_bytes);
-/* False for memory that is as it was on entry and has no holding yet. */
+/* False for what is as it was on entry and has no holding yet. */
 bool shadow_is_touched(shadow *s, location at);
 void shadow_put(shadow *s, held *h);
-/* Only if it `leaves_mark` does this take memory, and count as a touch. */
-void shadow_erase(shadow *s, location at, unsigned bytes, bool leaves_mark);
+void shadow_erase(shadow *s, location at, unsigned bytes);
 
 #endif

@@ -28,6 +28,7 @@ typedef struct {
     form form;
     const port *sources;
     unsigned source_count, result_count;
+    bool reads_scalar;  /* some source holds alpha or beta */
     GPtrArray *written; /* of held: this step's, not yet in the shadow */
 } tracker;
 
@@ -91,9 +92,10 @@ void tracker_put(tracker *t, held *h);
 /* Gives holdings to what an operand held on entry, and drops those that its values contradict. Returns
  * whether it holds anything that depends on the matrices. */
 bool origin_settle(tracker *t, const port *source);
-/* Whether the bytes are an address in a matrix, alpha or beta. */
+/* Whether the bytes are an address in a matrix, alpha or beta. A scalar that is the same in every run may be
+ * any other number of that value, unless there is reason to `expect` it. */
 bool origin_constant(const tracker *t, const uint8_t *const runs[MAX_RUNS], unsigned position, unsigned room,
-                     content *out);
+                     bool expects, content *out);
 
 /* The rules. Each returns how many bytes it explained, which may be as holding nothing, or else 0. */
 
