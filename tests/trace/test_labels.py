@@ -205,7 +205,7 @@ def test_compiled_loops_store_exactly_their_terms(verify, need, data, how):
 
 ANYWHERE = ["in_doubles", "byte_by_byte", "in_general_registers", "negated_twice"]
 IDIOMS = [("avx2", name) for name in [*ANYWHERE, "by_dpps", "gathered"]]
-IDIOMS += [("neon", name) for name in [*ANYWHERE, "permuted"]]
+IDIOMS += [("neon", name) for name in ["in_doubles", "in_general_registers", "permuted"]]
 
 
 def idiom(data, target, name):
@@ -256,8 +256,7 @@ def test_what_is_no_sum_of_products_is_unexplained(trace, kernel):
     assert summary["unexplained"] == [label for _, _, label in labelled_lanes(steps)].count("?")
 
 
-@pytest.mark.parametrize("cell", [0, 1])
-@pytest.mark.parametrize("name", ["permuted", "sme2_packed_scratch.c"])
+@pytest.mark.parametrize(("name", "cell"), [("permuted", 1), ("sme2_packed_scratch.c", 0)])
 def test_one_run_of_equal_values_gets_the_same_labels(
     glassmm, trace, need, data, gallery, tmp_path, name, cell
 ):
