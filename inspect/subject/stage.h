@@ -55,9 +55,10 @@ bool lies_by_columns(const convention *c, matrix_id id);
 /* No padding, alpha 1, the beta that the update rule implies (0 for BLAS), roomy, --vl or else 512. */
 trial trial_plain(const subject *s, shape size);
 
-/* Refuses a matrix or scratch of more than STAGE_MAX_BYTES. */ /* The value of lda, ldb or ldc. */
+/* The value of lda, ldb or ldc. */
 size_t trial_stride(const convention *c, const trial *t, matrix_id id);
 
+/* Refuses a matrix or scratch of more than STAGE_MAX_BYTES. */
 bool stage_lay(stage *st, subject *s, const trial *t, GError **error);
 bool stage_run(const stage *st, outcome *out, GError **error);
 
