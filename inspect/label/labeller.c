@@ -79,6 +79,14 @@ static bool carries_data(const tracker *t, const operand *o)
     return !(t->form.kind == FORM_MOVE && o->bank == BANK_GENERAL && o->use == (USE_READ | USE_WRITTEN));
 }
 
+/* The x87 and MMX registers are not recorded, so what is stored from them may be anything. */
+static bool stores_unrecorded(const event *e)
+{
+    const char *name = e->instruction->mnemonic;
+    return !e->effects.complete && e->instruction->isa == ISA_X86 &&
+           (g_str_has_prefix(name, "fst") || g_str_has_prefix(name, "fist") || g_str_has_prefix(name, "mov"));
+}
+
 /* Returns whether any source depends on the matrices. */
 static bool open_operands(labeller *l)
 {
@@ -93,7 +101,7 @@ static bool open_operands(labeller *l)
     t->sources = l->sources;
     t->source_count = t->result_count = 0;
     t->reads_scalar = false;
-    bool has_data = false;
+    bool has_data = stores_unrecorded(&l->event);
     for (size_t i = 0; i < e->count; i++) {
         const operand *o = &e->operands[i];
         port *p = &l->slots[i].port;
@@ -126,12 +134,27 @@ static bool is_zeroed_by_mask(const tracker *t, const port *result, unsigned pos
     return false;
 }
 
+static unsigned explain_sourceless(tracker *t, const port *result, unsigned position, unsigned room)
+{
+    unsigned width = MIN(room, number_bytes(t->where->type));
+    fingerprint value = tracker_value(t, result->values->after, position, width);
+    /* Every number that is out of range is stored as the same integer. */
+    bool overflows = g_str_has_prefix(t->event->instruction->mnemonic, "fist") &&
+                     value.run[0] == UINT64_C(1) << (8 * width - 1);
+    if (!overflows && (t->fingerprints ? !varies(value) : !value.run[0]))
+        return width;
+    return tracker_write(t, result, position, meaning_unknown(t->pool), width,
+                         (lineage){.made = MADE_OTHERWISE});
+}
+
 /* With fingerprints, what is the same in every run holds nothing. A single run shows that only of a zero, and
  * not even then if it comes from a shuffle, which may have moved an element that happens to be zero. */
 static unsigned explain(tracker *t, const port *result, unsigned position, unsigned room)
 {
     if (is_zeroed_by_mask(t, result, position))
         return result->operand->lane_bytes - position % result->operand->lane_bytes;
+    if (!t->source_count)
+        return explain_sourceless(t, result, position, room);
     unsigned bytes = compute_by_form(t, result, position);
     bytes = bytes ? bytes : copy_converted(t, result, position);
     bytes = bytes ? bytes : copy_by_place(t, result, position);
