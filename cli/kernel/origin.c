@@ -5,6 +5,7 @@
 #include "cli/matrix/file.h"
 #include "cli/progress.h"
 #include "inspect/record/readable.h"
+#include "inspect/subject/compile/builtin.h"
 #include "inspect/tarmac/read.h"
 
 static void print_and_forget(GPtrArray *notes)
@@ -55,6 +56,10 @@ static bool read_matrices(origin *o, GError **error)
     const shape size = {a[0], b[1], a[1]};
     if (r->shape_count && memcmp(r->shapes, &size, sizeof size) != 0)
         return fail(error, "the files give the shape %zux%zux%zu: leave --shape out", size.m, size.n, size.k);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    if (!r->shape_count)
+        builtin_note_shape(r, size, notes);
+    print_and_forget(notes);
     g_free(r->shapes);
     r->shapes = g_memdup2(&size, sizeof size);
     r->shape_count = 1;

@@ -108,7 +108,7 @@ static void place_in_unit(Dwarf_Die *unit, Dwarf_Addr address, source_place *pla
         path = dwarf_filesrc(files, die_number(function, DW_AT_call_file), NULL, NULL);
         line = (int)die_number(function, DW_AT_call_line);
     }
-    if (path && line && !is_system_header(path)) {
+    if (path && line && !is_system_header(path) && !g_str_has_suffix(path, GENERATED_SOURCE)) {
         place->file = name_for_user(unit, path);
         place->line = line;
     }

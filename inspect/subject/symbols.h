@@ -6,6 +6,9 @@
 
 #include <stdint.h>
 
+/* The file name for code that glassmm writes. Its lines mean nothing to the user, so it has no place. */
+#define GENERATED_SOURCE "<glassmm>"
+
 /* The strings are interned, and null where unknown. */
 typedef struct {
     const char *file; /* as the user named it */

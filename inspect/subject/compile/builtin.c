@@ -1,9 +1,12 @@
 /* A row-major, BLAS-style wrapper. It declares what it calls, as the header need not be installed. */
 #include "inspect/subject/compile/builtin.h"
 
+#include "inspect/subject/symbols.h"
+
 static const char wrapper[] =
     "#include <stdio.h>\n"
     "#include <stdlib.h>\n"
+    "#line 1 \"" GENERATED_SOURCE "\"\n"
     "int glass_set_backend(const char *);\n"
     "void glass_set_num_threads(size_t);\n"
     "int GEMM(int, int, int, size_t, size_t, size_t, T, const T *, size_t, const T *, size_t, T, T *, "
@@ -38,6 +41,19 @@ static bool find_target(const request *r, target *out, GError **error)
     return true;
 }
 
+void builtin_note_shape(const request *r, shape size, GPtrArray *notes)
+{
+    /* As in src/gemm/plan.c. A test holds the note to the instructions that run. */
+    enum { LEAST_SIZE = 8, LEAST_TERMS = 32 * 32 * 32 };
+    if (!r->builtin || !g_str_has_prefix(r->builtin, "sme"))
+        return;
+    if (MIN(MIN(size.m, size.n), size.k) < LEAST_SIZE ||
+        (double)size.m * (double)size.n * (double)size.k < LEAST_TERMS)
+        g_ptr_array_add(notes, g_strdup_printf("libglassmm multiplies %zux%zux%zu with NEON: SME needs each "
+                                               "size to be at least %d, and M*N*K at least %d",
+                                               size.m, size.n, size.k, LEAST_SIZE, LEAST_TERMS));
+}
+
 char *builtin_write(toolchain *tools, GPtrArray *notes, GError **error)
 {
     static const char *const c_types[] = {
@@ -45,11 +61,8 @@ char *builtin_write(toolchain *tools, GPtrArray *notes, GError **error)
     const request *r = tools->request;
     if (!find_target(r, &tools->target, error))
         return NULL;
-    if (tools->target >= TARGET_SME)
-        g_ptr_array_add(
-            notes,
-            g_strdup(
-                "libglassmm multiplies small and thin matrices with NEON: only larger shapes reach SME"));
+    for (size_t i = 0; i < r->shape_count; i++)
+        builtin_note_shape(r, r->shapes[i], notes);
     element_type type = r->has_type ? r->type : ELEMENT_F32;
     g_autofree char *path = workdir_file(tools->folder, "builtin.c");
     g_autofree char *text =

@@ -6,5 +6,7 @@
 
 /* Writes a C file whose one function calls the back end, and returns its path. Sets the tools' target. */
 char *builtin_write(toolchain *tools, GPtrArray *notes, GError **error);
+/* Adds a note if --builtin names an SME back end that leaves this shape to NEON. */
+void builtin_note_shape(const request *r, shape size, GPtrArray *notes);
 
 #endif
