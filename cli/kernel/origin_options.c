@@ -4,6 +4,9 @@
 #include "cli/kernel/options.h"
 #include "inspect/tarmac/read.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 static bool refuse_given(const char *const (*options)[2], size_t count, const char *reason, GError **error)
 {
     for (size_t i = 0; i < count; i++) {
@@ -26,6 +29,10 @@ static bool options_suit_kind(const origin *o, GError **error)
                                         {"beta", o->scalars.has_beta ? "" : NULL},
                                         {"cc", r->cc},
                                         {"cflags", r->cflags}};
+    /* A mistyped name was taken for a kernel's, which is no fault of the options. */
+    if (o->kind == ORIGIN_KERNEL && r->files && (o->at || o->program || o->cpu || o->call) &&
+        access(r->files[0], R_OK) != 0)
+        return fail(error, "cannot read %s: %s", r->files[0], g_strerror(errno));
     if (o->kind != ORIGIN_TARMAC &&
         !refuse_given(of_tarmac, G_N_ELEMENTS(of_tarmac), "is for a Tarmac file: leave it out", error))
         return false;

@@ -20,7 +20,7 @@ typedef struct {
     const char *function;           /* null if the whole trace is wanted */
     uint64_t return_address, depth; /* calls are counted only if the address is not known, and so 0 */
     uint64_t stack_on_entry;
-    bool has_returned;
+    bool has_returned, has_touched_a_matrix;
 } reader;
 
 /* The latest accesses before the call, for the arguments that it takes on the stack. */
@@ -64,11 +64,13 @@ static bool run_to(reader *r, const entry_function *f, recent_memory *memory, GE
         replay_group(r->replay, &e);
         remember(memory, &e);
     }
-    return r->feed->has_next ||
-           fail(error,
-                "%s never reaches %s at 0x%" PRIx64 ": if the program was loaded elsewhere, give "
-                "--function its address in the trace",
-                r->feed->problems.name, f->name, f->address);
+    g_autofree char *goal = g_str_has_prefix(f->name, "0x")
+                                ? g_strdup(f->name)
+                                : g_strdup_printf("%s at 0x%" PRIx64, f->name, f->address);
+    return r->feed->has_next || fail(error,
+                                     "%s never reaches %s: if the program was loaded elsewhere, give "
+                                     "--function its address in the trace",
+                                     r->feed->problems.name, goal);
 }
 
 static entry_state state_on_entry(const machine *m, recent_memory *memory)
@@ -152,12 +154,32 @@ static bool returns(reader *r, const event *e)
     return e->instruction->flow == FLOW_RETURN && r->depth-- == 0;
 }
 
+static bool touches_a_matrix(const scene *s, const event *e)
+{
+    for (size_t i = 0; i < e->effects.count; i++) {
+        const operand *o = &e->effects.operands[i];
+        for (unsigned lane = 0; o->bank == BANK_MEMORY && lane < o->lanes; lane++) {
+            for (matrix_id id = MATRIX_A; operand_active(o, lane) && id <= MATRIX_C; id++) {
+                const staged_matrix *m = &s->matrices[id];
+                if (operand_location(o, lane) - m->address < m->extent * element_size(s->type))
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
 static stream_state stop(reader *r, stream_state state)
 {
     feed_report(r->feed, r->source.notes);
     if (state == STREAM_ENDED && r->function && !r->has_returned)
         g_ptr_array_add(r->source.notes,
                         g_strdup_printf("%s ends before %s returns", r->feed->problems.name, r->function));
+    /* Or else wrong addresses would pass for a trace with nothing unexplained. */
+    if (state == STREAM_ENDED && r->source.scene.known && !r->has_touched_a_matrix)
+        g_ptr_array_add(r->source.notes,
+                        g_strdup_printf("nothing in %s loads or stores A, B or C: check their addresses",
+                                        r->feed->problems.name));
     return r->state = state;
 }
 
@@ -176,6 +198,8 @@ static stream_state next_event(event_source *source, event *out, GError **error)
     out->step = ++r->steps;
     if (r->symbols)
         out->place = symbols_place(r->symbols, out->instruction->pc);
+    if (source->scene.known && !r->has_touched_a_matrix)
+        r->has_touched_a_matrix = touches_a_matrix(&source->scene, out);
     r->has_returned = r->function && returns(r, out);
     return STREAM_GOING;
 }

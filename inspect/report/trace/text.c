@@ -205,10 +205,13 @@ static void write_step(trace_writer *self, const labelled_step *step)
     flush(w);
 }
 
-static void write_why_nothing(const text_writer *w)
+static void write_why_nothing(const text_writer *w, uint64_t steps)
 {
     const selection *chosen = w->page.chosen;
-    if (chosen->feeders && g_hash_table_size(chosen->feeders) == 0)
+    if (chosen->filter->first_step > steps)
+        text_print(w->stream, INK_WARNING, "The trace ends before step %" PRIu64 ".\n",
+                   chosen->filter->first_step);
+    else if (chosen->feeders && g_hash_table_size(chosen->feeders) == 0)
         text_print(w->stream, INK_WARNING, "Nothing of the matrices reached C[%zu][%zu] in these steps.\n",
                    chosen->filter->row, chosen->filter->column);
     else
@@ -223,7 +226,7 @@ static void write_summary(trace_writer *self, const trace_ending *ending)
     text_writer *w = (text_writer *)self;
     fputc('\n', w->stream);
     if (!w->shown && ending->steps)
-        write_why_nothing(w);
+        write_why_nothing(w, ending->steps);
     text_print(w->stream, INK_PLAIN, "%" PRIu64 " step%s, %" PRIu64 " shown", ending->steps,
                ending->steps == 1 ? "" : "s", w->shown);
     if (ending->unexplained)
