@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { FIXED_READINGS = 12, WIDEST_TILE = 256 };
+enum { FIXED_READINGS = 12, WIDEST_TILE = 256, OTHER_SIZE = 24 };
 
 /* A reading that nothing declares must fit this well to be believed. */
 static const double convincing_fit = 0.45;
@@ -97,13 +97,29 @@ static bool outgrows_tile(subject *s, const reading *square, shape tile, bool *o
     return true;
 }
 
+/* A reading may be exact just because a probe had the size that is built into the kernel. */
+static bool is_exact_again(subject *s, const reading *r, bool *out, GError **error)
+{
+    trial t = evidence_trial(s, &r->convention, (shape){OTHER_SIZE, OTHER_SIZE, OTHER_SIZE}, false);
+    evidence e = {0};
+    if (r->is_exact && !evidence_gather(s, &r->convention, &t, false, &e, error))
+        return false;
+    *out = e.is_exact;
+    return true;
+}
+
 static bool settle_scalars(subject *s, const attempt *a, const convention *c, GArray *out, GError **error)
 {
     const signature *sig = &a->signature;
     readings_of_scalars(sig, c, s->request, false, out);
     if (!complete_and_rank(s, a, out, RANK_SCALARS, error))
         return false;
-    if (out->len && (best_of(out)->is_exact || !convention_has(&best_of(out)->convention, ROLE_SIZE)))
+    if (out->len && !convention_has(&best_of(out)->convention, ROLE_SIZE))
+        return true;
+    bool holds = false;
+    if (out->len && !is_exact_again(s, best_of(out), &holds, error))
+        return false;
+    if (holds)
         return true;
 
     /* The one size of a micro-kernel is K, and its tile is fixed. */
@@ -111,7 +127,11 @@ static bool settle_scalars(subject *s, const attempt *a, const convention *c, GA
     readings_of_scalars(sig, c, s->request, true, partly_fixed);
     if (!complete_and_rank(s, a, partly_fixed, RANK_SCALARS, error))
         return false;
-    if (!partly_fixed->len || (out->len && best_of(partly_fixed)->fit <= best_of(out)->fit + 0.2))
+    if (!partly_fixed->len)
+        return true;
+    if (!is_exact_again(s, best_of(partly_fixed), &holds, error))
+        return false;
+    if (out->len && !holds && best_of(partly_fixed)->fit <= best_of(out)->fit + 0.2)
         return true;
     bool is_square = false;
     if (out->len &&
@@ -169,6 +189,26 @@ static bool make_attempt(subject *s, const char *kinds, element_type type, attem
     return !convention_has(&c, ROLE_C) || settle_scalars(s, a, &c, a->readings, error);
 }
 
+/* A kernel that takes no size also fits a supposed one, on a probe that happens to have its shape. */
+static bool drop_ignored_size(subject *s, attempt *best, GError **error)
+{
+    const convention *c = &best_of(best->readings)->convention;
+    if (c->count != 4 || !role_is_pointer(c->uses[0].role))
+        return true;
+    bool holds;
+    if (!is_exact_again(s, best_of(best->readings), &holds, error))
+        return false;
+    g_auto(attempt) sizeless = {.haste = true};
+    if (!holds && !make_attempt(s, "ppp", c->type, &sizeless, error))
+        return false;
+    if (is_exact(&sizeless)) {
+        attempt beaten = *best;
+        *best = sizeless;
+        sizeless = beaten;
+    }
+    return true;
+}
+
 /* Tries each type and each common signature that nothing rules out, until one is exact. */
 static bool find_best_attempt(subject *s, bool haste, attempt *best, GError **error)
 {
@@ -190,7 +230,7 @@ static bool find_best_attempt(subject *s, bool haste, attempt *best, GError **er
                 next = beaten;
             }
             if (is_exact(best))
-                return true;
+                return is_declared || drop_ignored_size(s, best, error);
         }
     }
     return true;
