@@ -11,7 +11,7 @@ enum { MAX_RUNS = 3 };
 /* Lane i is at byte i * lane_bytes, whatever the operand's stride. Inactive lanes of memory are 0. */
 typedef struct {
     const uint8_t *before[MAX_RUNS]; /* of an operand that is read; null if unknown, as in an excerpt */
-    const uint8_t *after[MAX_RUNS];  /* of one that is written */
+    const uint8_t *after[MAX_RUNS];  /* of one that is written; null if a Tarmac file does not give it */
 } operand_values;
 
 /* Valid until the next event, but for the instruction, which lives as long as its source. */

@@ -250,6 +250,8 @@ stream_state labeller_next(labeller *l, labelled_step *out, GError **error)
     tracker *t = &l->tracker;
     size_t count = l->event.effects.count;
     l->steps++;
+    if (!t->where->known)
+        shadow_trim(t->shadow, t->pool);
     shadow_sweep(t->shadow);
     t->form = known_form(l, l->event.instruction);
 

@@ -30,7 +30,7 @@ uint64_t meaning_address(const meaning *m);
 /* What a piece is a piece of. */
 const meaning *meaning_whole(const meaning *m);
 /* A GArray of meaning_term in the order of k, with equal terms merged. A cell is one term; null, an address,
- * a scalar, a piece and the unknown have none. */
+ * a scalar, a piece, the unknown and a long sum of loaded values have none. */
 GArray *meaning_terms(const meaning *m);
 
 /* Whether it holds only terms of one element of C, and if so which, and the least and greatest k. They may be

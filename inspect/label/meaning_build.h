@@ -13,6 +13,12 @@ meaning_pool *meaning_pool_new(const scene *where);
 void meaning_pool_free(meaning_pool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(meaning_pool, meaning_pool_free)
 
+/* Only where the matrices are not known: when a collection is due, mark every meaning that is still held, and
+ * collect the rest. */
+bool meaning_pool_is_due(const meaning_pool *pool);
+void meaning_mark(const meaning *m);
+void meaning_pool_collect(meaning_pool *pool);
+
 /* These are interned: the same arguments give the same pointer. */
 const meaning *meaning_of_cell(meaning_pool *pool, factor cell);
 const meaning *meaning_of_address(meaning_pool *pool, factor cell);

@@ -17,7 +17,15 @@ typedef struct {
     bool again; /* the second helping of terms that were added twice */
 } strand;
 
-typedef enum { NODE_LEAF, NODE_PRODUCT, NODE_ADD, NODE_SCALE } node_form;
+typedef enum {
+    NODE_LEAF,
+    NODE_PRODUCT,
+    NODE_ADD,
+    NODE_SCALE,
+    /* These two keep sums small where the matrices are not known. */
+    NODE_SERIES, /* `terms` products of loaded values, whose addresses step evenly from `starts` */
+    NODE_OMITTED /* `terms` terms, of which nothing more is kept */
+} node_form;
 
 struct meaning {
     meaning_pool *pool;
@@ -27,19 +35,77 @@ struct meaning {
         };
         factor cell;
         uint64_t address;
+        uint64_t starts[2];
+        meaning *next_spare;
     };
     const strand *strands; /* remembered once asked for, if they are few; else null */
-    multiplier times;      /* of a scalar, or of NODE_SCALE */
+    multiplier times;      /* of a scalar, NODE_SCALE or NODE_SERIES */
     uint32_t weight;       /* the sum of its terms' counts, if none cancelled */
-    uint32_t row, column;  /* of an element, or of the one that an own sum belongs to */
+    uint32_t terms;        /* how many they are, if none merged */
+    union {
+        struct {
+            uint32_t row, column; /* of an element, or of the one that an own sum belongs to */
+        };
+        int32_t steps[2]; /* of a series, in bytes */
+    };
     uint32_t first_k, last_k, products;
     uint8_t kind, form, degree, strand_count;
+    uint8_t parts; /* how many leaves, products and series it is made of, if the matrices are not known */
+    bool is_marked;
     bool is_element;
     bool is_own; /* holds only products and the old value of C[row][column] */
 };
 
-const scene *meaning_pool_scene(const meaning_pool *pool);
+struct meaning_pool {
+    const scene *where;
+    GHashTable *leaves;
+    meaning alpha, beta, unknown;
+
+    GPtrArray *nodes; /* in blocks */
+    meaning *spare;
+    size_t made, survivors; /* since the last collection, and of it */
+    GPtrArray *to_mark;
+
+    GPtrArray *memos; /* blocks of remembered strands */
+    size_t used;      /* of the last of them */
+};
+
+static inline const scene *meaning_pool_scene(const meaning_pool *pool) { return pool->where; }
+/* Lasts as long as the pool. */
 void *meaning_pool_allocate(meaning_pool *pool, size_t bytes);
+void meaning_pool_grow(meaning_pool *pool);
+
+static inline meaning *meaning_keep(meaning_pool *pool, const meaning *node)
+{
+    if (!pool->spare)
+        meaning_pool_grow(pool);
+    meaning *kept = pool->spare;
+    pool->spare = kept->next_spare;
+    pool->made++;
+    *kept = *node;
+    kept->pool = pool;
+    return kept;
+}
+
+static inline const meaning *meaning_unscaled(const meaning *m)
+{
+    return m->form == NODE_SCALE ? m->left : m;
+}
+
+/* x + y where the matrices are not known, in a size that is bounded however much is added. */
+const meaning *meaning_add_loaded(meaning_pool *pool, const meaning *x, const meaning *y);
+
+static inline uint64_t series_address(const meaning *series, unsigned side, uint32_t k)
+{
+    return series->starts[side] + (uint64_t)((int64_t)series->steps[side] * k);
+}
+
+/* Such a sum of loaded values is printed as it was built up, with no sorting or merging of its terms. */
+static inline bool meaning_is_long(const meaning *m)
+{
+    enum { MOST_SORTED = 4 };
+    return !m->pool->where->known && m->terms > MOST_SORTED;
+}
 
 static inline multiplier multiplier_product(multiplier a, multiplier b)
 {

@@ -19,6 +19,12 @@ static void append_element(GString *to, const char *matrix, uint32_t row, uint32
     append_index(to, column);
 }
 
+static void append_loaded(GString *to, uint64_t address)
+{
+    digits_append_hex(g_string_append_c(to, '['), address);
+    g_string_append_c(to, ']');
+}
+
 static void append_leaf(GString *to, const meaning *m)
 {
     if (m->kind == MEANING_LOADED && location_is_register(m->address)) {
@@ -26,9 +32,7 @@ static void append_leaf(GString *to, const meaning *m)
         return;
     }
     if (m->kind == MEANING_LOADED) {
-        g_string_append_c(to, '[');
-        digits_append_hex(to, m->address);
-        g_string_append_c(to, ']');
+        append_loaded(to, m->address);
         return;
     }
     const char *name = matrix_name(m->cell.matrix);
@@ -136,6 +140,88 @@ static void append_sum(GString *to, const meaning *m, bool brief)
     }
 }
 
+/* "[0x1000+4k]" */
+static void append_stepping(GString *to, uint64_t start, int64_t step)
+{
+    digits_append_hex(g_string_append_c(to, '['), start);
+    if (step) {
+        g_string_append_c(to, step < 0 ? '-' : '+');
+        digits_append(to, (uint64_t)ABS(step));
+        g_string_append_c(to, 'k');
+    }
+    g_string_append_c(to, ']');
+}
+
+static void append_products(GString *to, const meaning *series, multiplier times, bool first)
+{
+    for (uint32_t k = 0; k < series->terms; k++) {
+        append_multiplier(to, times, first && k == 0);
+        append_loaded(to, series_address(series, 0, k));
+        append_loaded(g_string_append_c(to, '*'), series_address(series, 1, k));
+    }
+}
+
+/* "[0x1000+4k]*[0x2000+64k]{k=0..15}". Any two products step evenly, so they are written out. */
+static void append_series(GString *to, const meaning *m, multiplier times, bool first)
+{
+    if (m->terms == 2) {
+        append_products(to, m, times, first);
+        return;
+    }
+    append_multiplier(to, times, first);
+    append_stepping(to, m->starts[0], m->steps[0]);
+    append_stepping(g_string_append_c(to, '*'), m->starts[1], m->steps[1]);
+    digits_append(g_string_append(to, "{k=0.."), m->terms - 1);
+    g_string_append_c(to, '}');
+}
+
+/* A long sum of loaded values. Its parts are few, and so are the levels of recursion. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void append_as_built(GString *to, const meaning *m, multiplier times, bool first)
+{
+    if (m->form == NODE_SCALE) {
+        append_as_built(to, m->left, multiplier_product(times, m->times), first);
+    } else if (m->form == NODE_ADD) {
+        append_as_built(to, m->left, times, first);
+        append_as_built(to, m->right, times, false);
+    } else if (m->form == NODE_SERIES) {
+        append_series(to, m, multiplier_product(times, m->times), first);
+    } else if (m->form == NODE_PRODUCT) {
+        for (unsigned side = 0; side < 2; side++) {
+            const meaning *of = side ? m->right : m->left;
+            times = of->form == NODE_SCALE ? multiplier_product(times, of->times) : times;
+        }
+        append_multiplier(to, times, first);
+        for (unsigned side = 0; side < 2; side++) {
+            const meaning *of = meaning_unscaled(side ? m->right : m->left);
+            g_string_append(to, side ? "*" : "");
+            g_string_append(to, of->form == NODE_ADD ? "(" : "");
+            append_as_built(to, of, (multiplier){1, 0, 0}, true);
+            g_string_append(to, of->form == NODE_ADD ? ")" : "");
+        }
+    } else if (m->form == NODE_OMITTED) {
+        append_multiplier(to, times, first);
+        digits_append(g_string_append_c(to, '('), m->terms);
+        g_string_append(to, " earlier terms)");
+    } else {
+        append_multiplier(to, times, first);
+        append_leaf(to, m);
+    }
+}
+
+/* In brief, only the latest part is named. */
+static void append_long_sum(GString *to, const meaning *m, bool brief)
+{
+    const multiplier times = m->form == NODE_SCALE ? m->times : (multiplier){1, 0, 0};
+    const meaning *sum = meaning_unscaled(m);
+    uint32_t skipped = 0;
+    for (; brief && sum->parts > BRIEF_PARTS && sum->form == NODE_ADD; sum = sum->right)
+        skipped += sum->left->terms;
+    append_as_built(to, sum, times, true);
+    if (skipped)
+        g_string_append_printf(to, " + %u more", skipped);
+}
+
 static void append_label(GString *to, const meaning *m, bool brief)
 {
     const bool is_piece = m && m->kind == MEANING_PIECE;
@@ -150,6 +236,10 @@ static void append_label(GString *to, const meaning *m, bool brief)
     } else if (m->kind == MEANING_SCALAR) {
         append_multiplier(to, m->times, true);
         g_string_truncate(to, to->len - 1);
+    } else if (m->kind == MEANING_SUM && meaning_is_long(m)) {
+        append_long_sum(to, m, brief);
+    } else if (m->form == NODE_SERIES && m->steps[0] > 0 && m->times.count == 1) {
+        append_products(to, m, m->times, true); /* sorted as it is */
     } else if (m->kind == MEANING_SUM) {
         append_sum(to, m, brief);
     } else {

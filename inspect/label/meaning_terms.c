@@ -46,6 +46,14 @@ static void append_product(GArray *out, const meaning *a, const meaning *b, mult
     g_array_append_val(out, s);
 }
 
+static void append_series(GArray *out, const meaning *series, multiplier times)
+{
+    for (uint32_t i = 0; i < series->terms; i++)
+        append_product(out, meaning_of_loaded(series->pool, series_address(series, 0, i)),
+                       meaning_of_loaded(series->pool, series_address(series, 1, i)),
+                       multiplier_product(times, series->times));
+}
+
 /* Walks down to leaves, products and nodes that remember their strands. */
 static void walk(const meaning *m, void (*multiply)(GArray *, const meaning *, multiplier), GArray *out)
 {
@@ -70,6 +78,8 @@ static void walk(const meaning *m, void (*multiply)(GArray *, const meaning *, m
             continue;
         } else if (node->form == NODE_PRODUCT) {
             multiply(out, node, p.times);
+        } else if (node->form == NODE_SERIES) {
+            append_series(out, node, p.times);
         } else {
             g_array_append_vals(out, &(strand){.factors = {node}, .times = p.times}, 1);
         }
@@ -225,7 +235,8 @@ const strand *meaning_strands(const meaning *m, GArray *room, size_t *count)
     part_double_terms(room);
     join_progressions(room);
     *count = room->len;
-    if (room->len > 0 && room->len <= MOST_REMEMBERED) {
+    /* Sums of loaded values are short here, and a memo would outlast their collection. */
+    if (room->len > 0 && room->len <= MOST_REMEMBERED && meaning_pool_scene(m->pool)->known) {
         const size_t bytes = room->len * sizeof(strand);
         meaning *node = (meaning *)m; /* a memo changes nothing that can be seen */
         node->strands = memcpy(meaning_pool_allocate(m->pool, bytes), room->data, bytes);
@@ -252,7 +263,8 @@ static int compare_k(gconstpointer a, gconstpointer b) { return (k_of(a) > k_of(
 GArray *meaning_terms(const meaning *m)
 {
     GArray *terms = g_array_new(FALSE, FALSE, sizeof(meaning_term));
-    if (!m || (m->kind != MEANING_CELL && m->kind != MEANING_LOADED && m->kind != MEANING_SUM))
+    if (!m || (m->kind != MEANING_CELL && m->kind != MEANING_LOADED && m->kind != MEANING_SUM) ||
+        meaning_is_long(m))
         return terms;
     g_autoptr(GArray) strands = strands_new();
     walk(m, multiply_out, strands);

@@ -1,10 +1,10 @@
 /* Keeps a pointer to a holding for each byte, and reuses the holdings that no byte points to. */
 #include "inspect/label/follow/shadow.h"
 
-enum { PAGE_BYTES = 128, CACHED_PAGES = 256, BLOCK_HOLDINGS = 512 };
+enum { PAGE_BYTES = 128, CACHED_PAGES = 256, BLOCK_HOLDINGS = 512, MOST_TRIMMED_PAGES = 4096 };
 
 typedef struct {
-    uint64_t number;
+    uint64_t number, fetched_at; /* by the count of misses in the cache */
     held *slots[PAGE_BYTES];
 } page;
 
@@ -12,6 +12,7 @@ struct shadow {
     bool history;
     GHashTable *pages;
     page *cached[CACHED_PAGES];
+    uint64_t misses;
     GPtrArray *blocks;
     held *spare, *retired;
     held erased; /* stands in the slots of what was overwritten with nothing of interest */
@@ -45,7 +46,7 @@ static void retire(shadow *s, held *h)
 
 static void add_block(shadow *s)
 {
-    held *block = g_new(held, BLOCK_HOLDINGS);
+    held *block = g_new0(held, BLOCK_HOLDINGS);
     g_ptr_array_add(s->blocks, block);
     for (size_t i = 0; i < BLOCK_HOLDINGS; i++)
         block[i].next = i + 1 < BLOCK_HOLDINGS ? &block[i + 1] : NULL;
@@ -101,6 +102,7 @@ static held **memory_slot(shadow *s, location at, bool creates)
             found->number = number;
             g_hash_table_insert(s->pages, &found->number, found);
         }
+        found->fetched_at = ++s->misses;
         s->cached[line] = found;
     }
     return &found->slots[at % PAGE_BYTES];
@@ -120,7 +122,7 @@ static inline held *held_at(shadow *s, location at)
     return slot ? *slot : NULL;
 }
 
-part shadow_part(shadow *s, location at, unsigned most_bytes)
+static G_GNUC_NO_INLINE part any_part(shadow *s, location at, unsigned most_bytes)
 {
     held *h = held_at(s, at);
     if (!h || h == &s->erased) {
@@ -137,6 +139,15 @@ part shadow_part(shadow *s, location at, unsigned most_bytes)
         bytes = intact;
     }
     return (part){h, (uint8_t)(h->offset + skipped), (uint8_t)bytes};
+}
+
+/* Nearly every call is for a value that lies intact in a register. */
+part shadow_part(shadow *s, location at, unsigned most_bytes)
+{
+    held *h = in_registers(at, 1) ? s->register_slots[location_offset(at)] : NULL;
+    if (h && h->public.at == at && h->references == h->bytes)
+        return (part){h, h->offset, (uint8_t)MIN(most_bytes, h->bytes)};
+    return any_part(s, at, most_bytes);
 }
 
 bool shadow_is_touched(shadow *s, location at) { return held_at(s, at) != NULL; }
@@ -173,3 +184,38 @@ void shadow_put(shadow *s, held *h)
 }
 
 void shadow_erase(shadow *s, location at, unsigned bytes) { fill(s, at, bytes, &s->erased); }
+
+static gboolean drop_if_stale(G_GNUC_UNUSED gpointer number, gpointer value, gpointer data)
+{
+    shadow *s = data;
+    page *p = value;
+    if (p->fetched_at + MOST_TRIMMED_PAGES / 2 > s->misses)
+        return false;
+    fill_slots(s, p->slots, PAGE_BYTES, NULL);
+    return true;
+}
+
+void shadow_trim(shadow *s, meaning_pool *pool)
+{
+    if (s->history)
+        return;
+    if (g_hash_table_size(s->pages) > MOST_TRIMMED_PAGES) {
+        for (size_t line = 0; line < CACHED_PAGES; line++) {
+            if (s->cached[line])
+                s->cached[line]->fetched_at = s->misses;
+        }
+        g_hash_table_foreach_remove(s->pages, drop_if_stale, s);
+    }
+    if (!meaning_pool_is_due(pool))
+        return;
+    for (guint i = 0; i < s->blocks->len; i++) {
+        const held *block = g_ptr_array_index(s->blocks, i);
+        for (const held *h = block; h < block + BLOCK_HOLDINGS; h++) {
+            if (h->references) {
+                meaning_mark(h->public.meaning);
+                meaning_mark(h->whole.meaning);
+            }
+        }
+    }
+    meaning_pool_collect(pool);
+}

@@ -4,6 +4,7 @@
 
 #include "inspect/label/follow/number.h"
 #include "inspect/label/labeller.h"
+#include "inspect/label/meaning_build.h"
 
 /* A whole value. Its bytes may travel apart, as through `rep movsb`, and be whole again when they meet. */
 typedef struct {
@@ -43,6 +44,9 @@ void shadow_free(shadow *s);
 /* Without history, the sources are dropped, and it lasts until a sweep finds that no byte holds it. */
 held *shadow_make(shadow *s, const holding *const *sources, unsigned count);
 void shadow_sweep(shadow *s);
+/* For a shadow without history, of values that are named by address; between steps. Forgets the memory that
+ * has gone unused the longest if there is much, and collects the meanings that nothing holds. */
+void shadow_trim(shadow *s, meaning_pool *pool);
 
 part shadow_part(shadow *s, location at, unsigned most_bytes);
 /* False for what is as it was on entry and has no holding yet. */

@@ -10,14 +10,16 @@
 #include <string.h>
 
 /* Each row and column is headed by its number, a label and a value. */
-enum { HEADS = 3, INDENT = COLUMN_MNEMONIC, GAP = 2 };
+enum { HEADS = 3, INDENT = COLUMN_MNEMONIC, GAP = 2, STORE_BYTES = 8192 };
 
 typedef struct {
     const page *page;
     const registers *state;
     const grid_tile *tile;
     unsigned size, rows, columns; /* those past `rows` and `columns` are blank */
-    char **texts;                 /* by row, headings first; null for none */
+    GStringChunk *store;          /* of the texts */
+    GString *draft;
+    char **texts; /* by row, headings first; null for none */
 } table;
 
 static char **text_at(const table *t, unsigned row, unsigned column)
@@ -56,36 +58,50 @@ static void find_extent(table *t)
     }
 }
 
-static char *value_text(const table *t, const uint8_t *bytes)
+static char *keep_draft(const table *t)
 {
-    GString *text = g_string_new(NULL);
-    number_print(text, (number_type){t->tile->bytes, t->tile->is_float, false}, bytes);
-    return g_string_free(text, FALSE);
+    char *text = g_string_chunk_insert_len(t->store, t->draft->str, (gssize)t->draft->len);
+    g_string_truncate(t->draft, 0);
+    return text;
 }
 
-static char *label_text(const meaning *m)
+static char *numbered(const table *t, const char *before, size_t number, const char *after)
 {
-    GString *text = g_string_new(m ? NULL : ".");
+    digits_append(g_string_append(t->draft, before), number);
+    g_string_append(t->draft, after);
+    return keep_draft(t);
+}
+
+static char *value_text(const table *t, const uint8_t *bytes)
+{
+    number_print(t->draft, (number_type){t->tile->bytes, t->tile->is_float, false}, bytes);
+    return keep_draft(t);
+}
+
+static char *label_text(const table *t, const meaning *m)
+{
     if (m)
-        meaning_print_brief(text, m);
-    return g_string_free(text, FALSE);
+        meaning_print_brief(t->draft, m);
+    else
+        g_string_append_c(t->draft, '.');
+    return keep_draft(t);
 }
 
 /* "k=0..3" for C[i][j]{k=0..3} or one product; null for anything more, such as a scaled sum. */
-static char *range_text(const char *label, const own_sum *sum)
+static char *range_text(const table *t, const char *label, const own_sum *sum)
 {
     const char *brace = strchr(label, '{');
     if (strpbrk(label, " a-"))
         return NULL;
     if (*label == 'A')
-        return g_strdup_printf("k=%zu", sum->first_k);
-    return *label == 'C' && brace ? g_strndup(brace + 1, strlen(brace) - 2) : NULL;
+        return numbered(t, "k=", sum->first_k, "");
+    return *label == 'C' && brace ? g_string_chunk_insert_len(t->store, brace + 1, (gssize)strlen(brace) - 2)
+                                  : NULL;
 }
 
 static bool agree(char **heading, char *text)
 {
     const bool same = !*heading || g_str_equal(*heading, text);
-    g_free(*heading);
     *heading = text;
     return same;
 }
@@ -100,10 +116,10 @@ static bool fill_with_ranges(const table *t)
             own_sum sum;
             if (m && !meaning_is_own_sum(m, &sum))
                 return false;
-            g_autofree char *label = label_text(m);
-            *cell = m ? range_text(label, &sum) : g_strdup(label);
-            if (m && (!*cell || !agree(text_at(t, HEADS + row, 1), g_strdup_printf("C[%zu]", sum.row)) ||
-                      !agree(text_at(t, 1, HEADS + column), g_strdup_printf("[%zu]", sum.column))))
+            char *label = label_text(t, m);
+            *cell = m ? range_text(t, label, &sum) : label;
+            if (m && (!*cell || !agree(text_at(t, HEADS + row, 1), numbered(t, "C[", sum.row, "]")) ||
+                      !agree(text_at(t, 1, HEADS + column), numbered(t, "[", sum.column, "]"))))
                 return false;
         }
     }
@@ -113,7 +129,7 @@ static bool fill_with_ranges(const table *t)
 static void clear_texts(const table *t)
 {
     for (size_t i = 0; i < (size_t)(HEADS + t->rows) * (HEADS + t->columns); i++)
-        g_clear_pointer(&t->texts[i], g_free);
+        t->texts[i] = NULL;
 }
 
 static void fill_cells(const table *t, grid_content content)
@@ -125,7 +141,7 @@ static void fill_cells(const table *t, grid_content content)
         for (unsigned column = 0; column < t->columns; column++)
             *text_at(t, HEADS + row, HEADS + column) = content == GRID_VALUES
                                                            ? value_text(t, cell_bytes(t, row, column))
-                                                           : label_text(cell_meaning(t, row, column));
+                                                           : label_text(t, cell_meaning(t, row, column));
     }
 }
 
@@ -135,7 +151,7 @@ static void head_with_factor(const table *t, const labelled_operand *vector, uns
     if (!vector || vector->lane_bytes != t->tile->bytes || lane >= vector->lanes)
         return;
     if (vector->before && meaning_held(vector->before[lane]))
-        *label = label_text(vector->before[lane]->meaning);
+        *label = label_text(t, vector->before[lane]->meaning);
     if (vector->values->before[0])
         *value = value_text(t, vector->values->before[0] + (size_t)lane * vector->lane_bytes);
 }
@@ -144,12 +160,12 @@ static void fill_headings(const table *t, grid_content content)
 {
     const bool has_factors = content == GRID_VALUES;
     for (unsigned i = 0; i < t->rows; i++) {
-        *text_at(t, HEADS + i, 0) = g_strdup_printf("%2u", i);
+        *text_at(t, HEADS + i, 0) = numbered(t, i < 10 ? " " : "", i, "");
         head_with_factor(t, has_factors ? t->tile->down : NULL, i, text_at(t, HEADS + i, 1),
                          text_at(t, HEADS + i, 2));
     }
     for (unsigned i = 0; i < t->columns; i++) {
-        *text_at(t, 0, HEADS + i) = g_strdup_printf("%u", i);
+        *text_at(t, 0, HEADS + i) = numbered(t, "", i, "");
         head_with_factor(t, has_factors ? t->tile->across : NULL, i, text_at(t, 1, HEADS + i),
                          text_at(t, 2, HEADS + i));
     }
@@ -223,14 +239,20 @@ static void append_rest(GString *to, const char *noun, unsigned first, unsigned 
 
 void grid_put(page *p, const registers *state, const grid_tile *tile, grid_content content)
 {
-    table t = {.page = p, .state = state, .tile = tile, .size = state->streaming_bytes / tile->bytes};
+    g_autoptr(GStringChunk) store = g_string_chunk_new(STORE_BYTES);
+    g_autoptr(GString) draft = g_string_new(NULL);
+    table t = {.page = p,
+               .store = store,
+               .draft = draft,
+               .state = state,
+               .tile = tile,
+               .size = state->streaming_bytes / tile->bytes};
     find_extent(&t);
     page_end_line(p);
     t.texts = g_new0(char *, (size_t)(HEADS + t.rows) * (HEADS + t.columns));
     fill_cells(&t, content);
     fill_headings(&t, content);
     put_bands(p, &t);
-    clear_texts(&t);
     g_free((void *)t.texts);
 
     g_autoptr(GString) rest = g_string_new(NULL);

@@ -29,7 +29,7 @@ static void append_string(jsonl_writer *w, const char *text)
 
 static GString *next_item(GString *list)
 {
-    return list->str[list->len - 1] == '[' ? list : g_string_append(list, ", ");
+    return list->str[list->len - 1] == '[' ? list : g_string_append_c(g_string_append_c(list, ','), ' ');
 }
 
 static void append_address(GString *to, uint64_t address)
@@ -62,10 +62,12 @@ static void append_lanes(GString *to, const scene *where, number_type type, cons
     g_string_append(to, "], \"labels\": [");
     for (unsigned lane = 0; lane < o->lanes; lane++) {
         const meaning *m = lane_meaning(o, lane);
-        g_string_append(next_item(to), m ? "\"" : "null");
+        next_item(to);
         if (m) {
-            meaning_print(to, where, m);
+            meaning_print(g_string_append_c(to, '"'), where, m);
             g_string_append_c(to, '"');
+        } else {
+            g_string_append(to, "null");
         }
     }
     g_string_append_c(to, ']');
@@ -134,6 +136,11 @@ static void write_step(trace_writer *self, const labelled_step *step)
 {
     jsonl_writer *w = (jsonl_writer *)self;
     const event *e = step->event;
+    bool is_shown = !w->chosen->registers && !w->chosen->feeders;
+    for (size_t i = 0; i < step->count && !is_shown; i++)
+        is_shown = selection_has_write(w->chosen, &step->operands[i]);
+    if (!is_shown)
+        return;
     GString *to = g_string_assign(w->line, "{\"step\": ");
     digits_append(to, e->step);
     append_address(g_string_append(to, ", \"pc\": "), e->instruction->pc);
@@ -145,13 +152,11 @@ static void write_step(trace_writer *self, const labelled_step *step)
     if (e->place.line > 0)
         digits_append(to, (uint64_t)e->place.line);
 
-    const size_t bare = g_string_append(to, ", \"writes\": [")->len;
+    g_string_append(to, ", \"writes\": [");
     for (size_t i = 0; i < step->count; i++) {
         if (selection_has_write(w->chosen, &step->operands[i]))
             append_write(w, step, &step->operands[i]);
     }
-    if (to->len == bare && (w->chosen->registers || w->chosen->feeders))
-        return;
     append_loads(g_string_append_c(to, ']'), step);
     g_string_append(to, "}\n");
     fwrite(to->str, 1, to->len, w->stream);

@@ -94,12 +94,44 @@ static void print_integer(GString *to, int64_t number)
     digits_append(to, number < 0 ? -(uint64_t)number : (uint64_t)number);
 }
 
-static void print_float(GString *to, double number, const char *format)
+/* What "%.*g" gives, many times faster. False if it has an exponent, or the rounding is too close to call. */
+static bool print_plainly(GString *to, double number, unsigned digits)
+{
+    static const double tens[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
+    enum { MOST_DIGITS = 9, MOST_LEADING_ZEROS = 3 };
+    const double size = fabs(number);
+    if (digits > MOST_DIGITS || !(size < tens[digits]))
+        return false;
+    unsigned decimals = size < 10 ? digits - 1 : 0;
+    while (decimals < digits + MOST_LEADING_ZEROS && size * tens[decimals] < tens[digits - 1])
+        decimals++;
+    const double scaled = size * tens[decimals];
+    uint32_t rounded = (uint32_t)scaled;
+    const double rest = scaled - rounded;
+    rounded += rest > 0.5;
+    if (scaled < tens[digits - 1] || rounded >= tens[digits] || fabs(rest - 0.5) < 1e-6)
+        return false;
+
+    for (; decimals && rounded % 10 == 0; decimals--)
+        rounded /= 10;
+    char text[16], *const end = text + sizeof text, *start = end;
+    for (unsigned place = 0; rounded || place <= decimals; place++, rounded /= 10) {
+        if (place && place == decimals)
+            *--start = '.';
+        *--start = (char)('0' + rounded % 10);
+    }
+    if (number < 0)
+        *--start = '-';
+    digits_append_text(to, start, (size_t)(end - start));
+    return true;
+}
+
+static void print_float(GString *to, double number, unsigned digits, const char *format)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     if (fabs(number) < 1e9 && number == (double)(int64_t)number)
         print_integer(to, (int64_t)number);
-    else
+    else if (!print_plainly(to, number, digits))
         g_string_append(to, g_ascii_formatd(text, sizeof text, format, number));
 }
 
@@ -115,7 +147,7 @@ void number_print(GString *to, number_type type, const uint8_t *bytes)
     if (type.is_float && number_integer(bytes, type.bytes) == -1) {
         g_string_append(to, "ones"); /* a comparison's true, which would read as -nan */
     } else if (type.is_float) {
-        print_float(to, number_float(bytes, type.bytes), "%.6g");
+        print_float(to, number_float(bytes, type.bytes), 6, "%.6g");
     } else if (type.bytes > sizeof(int64_t)) {
         print_wide(to, bytes, type.bytes);
     } else {
@@ -132,8 +164,10 @@ void number_print_json(GString *to, number_type type, const uint8_t *bytes)
 {
     if (type.is_float) {
         const double number = number_float(bytes, type.bytes);
-        if (isfinite(number))
-            print_float(to, number, type.bytes == sizeof(float) ? "%.9g" : "%.17g");
+        if (isfinite(number) && type.bytes == sizeof(float))
+            print_float(to, number, 9, "%.9g");
+        else if (isfinite(number))
+            print_float(to, number, 17, "%.17g");
         else
             g_string_append(to, isnan(number) ? "\"nan\"" : number < 0 ? "\"-inf\"" : "\"inf\"");
     } else if (type.bytes > sizeof(int64_t)) {

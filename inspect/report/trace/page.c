@@ -1,6 +1,8 @@
 /* Keeps count of the column, which colour codes would otherwise hide. */
 #include "inspect/report/trace/page.h"
 
+#include "inspect/base/digits.h"
+
 #include <string.h>
 #include <sys/ioctl.h>
 
@@ -16,8 +18,16 @@ size_t page_width_for(FILE *stream)
 
 void page_put(page *p, ink colour, const char *text)
 {
-    text_append(p->out, p->colour && *text ? colour : INK_PLAIN, text);
-    p->column += strlen(text);
+    size_t length = 0;
+    while (text[length] >= ' ' && text[length] <= '~')
+        length++;
+    if (text[length] || (p->colour && length)) {
+        text_append(p->out, p->colour ? colour : INK_PLAIN, text);
+        length += strlen(text + length);
+    } else {
+        digits_append_text(p->out, text, length);
+    }
+    p->column += length;
 }
 
 void page_printf(page *p, ink colour, const char *format, ...)
@@ -55,8 +65,9 @@ void page_pad(page *p, size_t column)
     if (column <= p->column)
         return;
     const size_t count = column - p->column;
-    g_string_set_size(p->out, p->out->len + count);
-    memset(p->out->str + p->out->len - count, ' ', count);
+    static const char spaces[] = "                                ";
+    for (size_t done = 0; done < count; done += sizeof spaces - 1)
+        digits_append_text(p->out, spaces, MIN(count - done, sizeof spaces - 1));
     p->column = column;
 }
 

@@ -29,6 +29,8 @@ typedef struct {
 static void flush(text_writer *w)
 {
     page_end_line(&w->page);
+    if (!w->page.out->len)
+        return;
     fwrite(w->page.out->str, 1, w->page.out->len, w->stream);
     g_string_truncate(w->page.out, 0);
 }
