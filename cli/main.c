@@ -20,6 +20,7 @@ static const subcommand subcommands[] = {
     {"check", command_check, "test a kernel, and say what is wrong with it"},
     {"why", command_why, "list the terms that reach one element of a kernel's C"},
     {"trace", command_trace, "show each instruction of a kernel, and what its lanes hold"},
+    {"explain", command_explain, "list a kernel's instructions, with what each is for"},
     {"info", command_info, "show the CPU, the back ends and the threads"},
 };
 

@@ -41,7 +41,8 @@ typedef struct {
     workdir *folder;    /* holds what was built */
 } program;
 
-/* Builds so that a fault of the source survives: vector loads stay whole, and unset variables hold junk. */
+/* Builds so that a fault of the source survives: vector loads stay whole, and unset variables hold junk.
+ * If the request is `unguarded`, the code is that of program_compile(). */
 program *program_build(const request *r, GError **error);
 /* For reading the code: compiles it as a user would, also for an ISA that this CPU lacks. No `executable`. */
 program *program_compile(const request *r, GError **error);

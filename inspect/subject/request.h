@@ -32,6 +32,7 @@ typedef struct {
 
     char *cc, *cflags;
     char **includes, **defines;
+    bool unguarded; /* the code is to be read, so nothing may be added to keep its faults visible */
 } request;
 
 /* As --layout and --update take them; null for the unknown ones. */

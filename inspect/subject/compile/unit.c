@@ -134,12 +134,13 @@ static bool compile_preserved(unit *u, const toolchain *tools, bool every_extens
 {
     bool is_cxx = u->kind == UNIT_CXX;
     g_autofree char *path = g_strconcat(u->prefix, ".i", NULL);
-    g_autofree char *text = preserve_source(u->text, u->outline, is_cxx, tools->to_run);
+    const bool guarded = tools->to_run && !tools->request->unguarded;
+    g_autofree char *text = preserve_source(u->text, u->outline, is_cxx, guarded);
     prune_intrinsics(text);
     g_auto(command) c = toolchain_compiler(tools, is_cxx, every_extension);
     command_add(&c, "-c", "-w", NULL);
     /* An optimiser is free to take an unset sum for zero. A tail call would hide the line that made it. */
-    if (tools->to_run)
+    if (guarded)
         command_add(&c, "-ftrivial-auto-var-init=pattern", "-fno-optimize-sibling-calls", NULL);
     record_step(u, tools, every_extension);
     return write_text(path, text, error) &&

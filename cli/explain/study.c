@@ -1,0 +1,133 @@
+/* Chooses between running and reading, and takes either way as far as the groups. */
+#include "cli/explain/study.h"
+
+#include "cli/progress.h"
+#include "inspect/subject/compile/toolchain.h"
+
+/* About two seconds of stepping. */
+enum { X86_STEPS = 20000, ARM_STEPS = 100000 };
+
+static void print_notes(const GPtrArray *notes)
+{
+    for (guint i = 0; notes && i < notes->len; i++)
+        console_note("%s", (const char *)g_ptr_array_index(notes, i));
+}
+
+static bool is_assembly(const request *r)
+{
+    return r->files && !r->files[1] && g_regex_match_simple("\\.(s|S|sx)$", r->files[0], G_REGEX_RAW, 0);
+}
+
+static char *first_line(const GError *failure)
+{
+    char *line = g_strndup(failure->message, strcspn(failure->message, "\n"));
+    if (g_str_has_suffix(line, ":"))
+        line[strlen(line) - 1] = '\0';
+    return line;
+}
+
+/* Assembly that no assembler takes, or that has no function, is read as a listing is. */
+static listing *read_kernel(study *s, const request *r, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    progress *step = progress_begin("compiling");
+    s->unrun = program_compile(r, &failure);
+    progress_end(step);
+    if (s->unrun) {
+        print_notes(s->unrun->notes);
+        return listing_of_program(s->unrun, error);
+    }
+    listing *l = is_assembly(r) ? listing_of_text(r->files[0], r->function, NULL) : NULL;
+    if (!l)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return l;
+}
+
+/* Options that tell how to call a kernel show that a run is expected, so only the CPU excuses its lack. */
+static bool read_instead(study *s, const origin *o, const GError *failure, GError **error)
+{
+    const request *r = &o->request;
+    s->listing = read_kernel(s, r, error);
+    if (!s->listing)
+        return false;
+    if (s->unrun && s->unrun->target > target_limit(target_isa(s->unrun->target)))
+        s->static_reason = g_strdup_printf("this CPU lacks %s", target_title(s->unrun->target));
+    else if (r->args || r->shape_count || o->matrix_files[MATRIX_A])
+        return fail(error, "%s\n--static explains it without running it", failure->message);
+    else
+        s->static_reason = first_line(failure);
+    return true;
+}
+
+static bool find_listing(study *s, origin *o, bool is_static, GError **error)
+{
+    const request *r = &o->request;
+    if (o->kind == ORIGIN_TARMAC)
+        return fail(error, "%s is a trace, not a listing: give the program, or use glassmm trace", r->files[0]);
+    if (o->kind == ORIGIN_KERNEL && r->files && listing_is_text(r->files[0])) {
+        if (r->files[1])
+            return fail(error, "a listing is read alone, but '%s' follows it", r->files[1]);
+        s->static_reason = g_strdup("a listing cannot be run");
+        return (s->listing = listing_of_text(r->files[0], r->function, error)) != NULL;
+    }
+    if (is_static)
+        s->static_reason = g_strdup("--static was given");
+    if (o->kind == ORIGIN_PROGRAM) {
+        if (!r->function)
+            return fail(error, "%s is a linked program: name its kernel with --function", r->files[0]);
+        return (s->listing = listing_of_elf(r->files[0], r->function, error)) != NULL;
+    }
+    if (is_static)
+        return (s->listing = read_kernel(s, r, error)) != NULL;
+    g_autoptr(GError) failure = NULL;
+    if (origin_prepare(o, &failure))
+        return (s->listing = listing_of_program(o->subject->program, error)) != NULL;
+    if (!o->subject)
+        return read_instead(s, o, failure, error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+static bool observe(study *s, origin *o, GError **error)
+{
+    if (!o->has_max_steps)
+        o->max_steps = s->listing->isa == ISA_A64 ? ARM_STEPS : X86_STEPS;
+    g_autoptr(event_source) source = origin_open(o, NULL, NULL, error);
+    if (!source)
+        return false;
+    progress *step = progress_begin("watching it run");
+    const bool is_done = explanation_observe(s->explanation, source, error);
+    progress_end(step);
+    origin_print_notes(source);
+    return is_done;
+}
+
+static unsigned vector_bytes(const study *s, const origin *o)
+{
+    if (s->listing->isa != ISA_A64)
+        return 0;
+    if (o->subject)
+        return trial_plain(o->subject, (shape){1, 1, 1}).vl / 8;
+    return (o->request.vl || s->static_reason ? o->request.vl : 512) / 8;
+}
+
+bool study_open(study *s, origin *o, bool is_static, GError **error)
+{
+    o->request.unguarded = true;
+    if (!find_listing(s, o, is_static, error))
+        return false;
+    print_notes(s->listing->notes);
+    s->explanation = explanation_new(s->listing, vector_bytes(s, o));
+    if (!s->static_reason && !observe(s, o, error))
+        return false;
+    explanation_find_groups(s->explanation);
+    return true;
+}
+
+void study_clear(study *s)
+{
+    g_clear_pointer(&s->explanation, explanation_free);
+    g_clear_pointer(&s->listing, listing_free);
+    g_clear_pointer(&s->unrun, program_free);
+    g_clear_pointer(&s->static_reason, g_free);
+}
