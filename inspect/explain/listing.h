@@ -10,7 +10,8 @@
 enum { NONE = -1 };
 
 typedef struct {
-    /* In the user's file if that is a listing or assembly; otherwise the count of instructions, from 1. */
+    /* In the user's file if that is a listing or assembly; otherwise the count of instructions, from 1.
+     * A macro's instructions share a line; one that comes from another file has 0. */
     int line;
     const char *text;  /* as the user's listing has it, less bytes and comments; else the decoder's */
     const char *label; /* of a function's start or a branch's destination; else null */
@@ -53,6 +54,8 @@ bool listing_is_text(const char *path);
 void listing_free(listing *l);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(listing, listing_free)
 
+/* Says where the first entry runs, for code that the loader places: a .so or a PIE. Else it does nothing. */
+void listing_runs_at(const listing *l, uint64_t pc);
 /* The entry at that address, or NONE. */
 int listing_find(const listing *l, uint64_t pc);
 bool listing_loop_holds(const listing *l, int loop, int entry);

@@ -4,16 +4,8 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 /* listing */
-listing *listing_of_program(const program *p, GError **error) { return (void)fail(error, "no listings yet"), NULL; }
-listing *listing_of_elf(const char *path, const char *function, GError **error) { return (void)fail(error, "no listings yet"), NULL; }
 listing *listing_of_text(const char *path, const char *function, GError **error) { return (void)fail(error, "no listings yet"), NULL; }
 bool listing_is_text(const char *path) { return false; }
-void listing_free(listing *l) {}
-int listing_find(const listing *l, uint64_t pc) { return NONE; }
-bool listing_loop_holds(const listing *l, int loop, int entry) { return false; }
-effects listing_effects(const listing *l, int entry) { return (effects){0}; }
-const int *listing_producers(const listing *l, int entry, size_t index) { return NULL; }
-const int *listing_consumers(const listing *l, int entry) { return NULL; }
 
 /* x86 */
 void description_clear(description *d) {}
