@@ -18,9 +18,6 @@ description describe_a64(const instruction *in, unsigned vector_bytes) { return 
 /* observe */
 bool explanation_observe(explanation *e, event_source *source, GError **error) { return true; }
 
-/* groups */
-void explanation_find_groups(explanation *e) {}
-
 /* summary */
 summary *summary_new(const explanation *e, const request *r, subject *s) { return NULL; }
 void summary_free(summary *s) {}
