@@ -2,6 +2,7 @@
 #include "cli/explain/study.h"
 
 #include "cli/progress.h"
+#include "inspect/explain/telling.h"
 #include "inspect/subject/compile/toolchain.h"
 
 /* About two seconds of stepping. */
@@ -63,7 +64,8 @@ static bool find_listing(study *s, origin *o, bool is_static, GError **error)
 {
     const request *r = &o->request;
     if (o->kind == ORIGIN_TARMAC)
-        return fail(error, "%s is a trace, not a listing: give the program, or use glassmm trace", r->files[0]);
+        return fail(error, "%s is a trace, not a listing: give the program, or use glassmm trace",
+                    r->files[0]);
     if (o->kind == ORIGIN_KERNEL && r->files && listing_is_text(r->files[0])) {
         if (r->files[1])
             return fail(error, "a listing is read alone, but '%s' follows it", r->files[1]);
@@ -92,7 +94,16 @@ static bool observe(study *s, origin *o, GError **error)
 {
     if (!o->has_max_steps)
         o->max_steps = s->listing->isa == ISA_A64 ? ARM_STEPS : X86_STEPS;
-    g_autoptr(event_source) source = origin_open(o, NULL, NULL, error);
+    const request *r = &o->request;
+    trial t = {0};
+    if (o->subject) {
+        progress *step = progress_begin("choosing a shape");
+        t = trial_plain(o->subject,
+                        r->shape_count ? r->shapes[0] : telling_shape(o->subject, s->explanation));
+        scalars_apply(&o->scalars, &t);
+        progress_end(step);
+    }
+    g_autoptr(event_source) source = origin_open(o, o->subject ? &t : NULL, NULL, error);
     if (!source)
         return false;
     progress *step = progress_begin("watching it run");
@@ -118,10 +129,20 @@ bool study_open(study *s, origin *o, bool is_static, GError **error)
         return false;
     print_notes(s->listing->notes);
     s->explanation = explanation_new(s->listing, vector_bytes(s, o));
+    return true;
+}
+
+bool study_finish(study *s, origin *o, GError **error)
+{
     if (!s->static_reason && !observe(s, o, error))
         return false;
     explanation_find_groups(s->explanation);
     return true;
+}
+
+const char *study_function(const study *s, const origin *o)
+{
+    return s->unrun ? s->unrun->function : o->request.function;
 }
 
 void study_clear(study *s)

@@ -12,7 +12,7 @@ enum { PROBE_STEPS = 1500, TAIL = 2 };
 /* A loop along k that is unrolled four times runs once, and so does its tail. */
 enum { DEPTH = 5 };
 
-static size_t vector_lanes(const subject *s)
+size_t readable_lanes(const subject *s)
 {
     const target t = s->program->target;
     size_t bytes = trial_plain(s, (shape){1, 1, 1}).vl / 8;
@@ -21,8 +21,7 @@ static size_t vector_lanes(const subject *s)
     return bytes / element_size(s->convention.type);
 }
 
-/* The allowed shape nearest to the wish. Sizes that are one parameter take the greatest wished for. */
-static shape nearest(subject *s, shape wish)
+shape readable_nearest(subject *s, shape wish)
 {
     const convention *c = &s->convention;
     size_t *sizes[] = {&wish.m, &wish.n, &wish.k};
@@ -79,21 +78,21 @@ static size_t widest_product(subject *s, shape size, size_t enough)
 
 static shape filling_shape(subject *s)
 {
-    const size_t lanes = vector_lanes(s), one = lanes + TAIL, four = 4 * lanes + TAIL;
+    const size_t lanes = readable_lanes(s), one = lanes + TAIL, four = 4 * lanes + TAIL;
     /* The library leaves anything smaller to NEON. */
     if (s->program->target >= TARGET_SME && s->request->builtin)
         return (shape){32, 32, 32};
     /* An outer product fills whatever tile it is given, after more packing than a probe would wait for. */
     if (s->program->target >= TARGET_SME)
-        return nearest(s, (shape){3, one, DEPTH});
+        return readable_nearest(s, (shape){3, one, DEPTH});
     /* Compilers often prefer vectors of half the width that the CPU has. */
     const size_t enough = MAX(lanes / 2 + (lanes <= 8), 2);
     const shape wishes[] = {{2, one, DEPTH}, {2, 3, one},      {one, 2, DEPTH}, {2, four, DEPTH},
                             {2, 3, four},    {four, 2, DEPTH}, {9, four, DEPTH}};
-    shape best = nearest(s, (shape){2, 3, DEPTH});
+    shape best = readable_nearest(s, (shape){2, 3, DEPTH});
     size_t widest = 1;
     for (size_t i = 0; i < G_N_ELEMENTS(wishes) && widest < enough; i++) {
-        const shape size = nearest(s, wishes[i]);
+        const shape size = readable_nearest(s, wishes[i]);
         size_t width = widest_product(s, size, enough);
         if (width > widest) {
             widest = width;
@@ -108,5 +107,5 @@ shape readable_shape(subject *s, shape least)
     if (convention_is_fixed(&s->convention))
         return s->convention.fixed;
     const shape size = filling_shape(s);
-    return nearest(s, (shape){MAX(size.m, least.m), MAX(size.n, least.n), MAX(size.k, least.k)});
+    return readable_nearest(s, (shape){MAX(size.m, least.m), MAX(size.n, least.n), MAX(size.k, least.k)});
 }

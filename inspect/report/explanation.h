@@ -14,8 +14,9 @@ typedef struct {
 } explained;
 
 void explanation_print(FILE *stream, const explained *x);
-void explanation_print_entry(FILE *stream, const explained *x, int entry);
-/* `chosen` has the entries to list, as ints; null for all. */
+/* `chosen` has entries, as ints. */
+void explanation_print_entries(FILE *stream, const explained *x, const GArray *chosen);
+/* With every entry if `chosen` is null. */
 json_t *explanation_json(const explained *x, const GArray *chosen);
 
 #endif

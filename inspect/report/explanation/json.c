@@ -72,21 +72,20 @@ static json_t *instruction_json(const explanation *e, int index)
     const description *d = &e->descriptions[index];
     const int in = e->group_of[index];
     const instruction_group *group = in == NONE ? NULL : &g_array_index(e->groups, instruction_group, in);
-    json_t *object = json_pack("{si so so so ss? so}", "line", entry->line, "asm", text_json(entry->text),
-                               "description", text_json(d->text), "group",
-                               text_json(group ? group->name : NULL), "group_kind",
-                               group ? group->kind : NULL, "group_index", index_json(in));
+    json_t *object =
+        json_pack("{si so so so ss? so}", "line", entry->line, "asm", text_json(entry->text), "description",
+                  text_json(d->text), "group", text_json(group ? group->name : NULL), "group_kind",
+                  group ? group->kind : NULL, "group_index", index_json(in));
     if (e->sightings)
         json_object_update_new(object, sighting_json(&e->sightings[index]));
     json_object_update_new(
-        object, json_pack("{ss? so sb sb so so so so so so so so}", "operation", operation_names[d->operation],
-                          "element_bytes", count_json(d->element_bytes), "vector", d->is_vector, "float",
-                          d->is_float, "detail", text_json(d->detail), "diagram", text_json(d->diagram),
-                          "label", text_json(entry->label), "destination",
-                          line_json(e->listing, entry->destination), "loop", index_json(entry->loop), "file",
-                          text_json(entry->source.file), "source_line",
-                          count_json((uint64_t)entry->source.line), "function",
-                          text_json(entry->source.function)));
+        object,
+        json_pack("{ss? so sb sb so so so so so so so so}", "operation", operation_names[d->operation],
+                  "element_bytes", count_json(d->element_bytes), "vector", d->is_vector, "float", d->is_float,
+                  "detail", text_json(d->detail), "diagram", text_json(d->diagram), "label",
+                  text_json(entry->label), "destination", line_json(e->listing, entry->destination), "loop",
+                  index_json(entry->loop), "file", text_json(entry->source.file), "source_line",
+                  count_json((uint64_t)entry->source.line), "function", text_json(entry->source.function)));
     return object;
 }
 
@@ -132,12 +131,12 @@ static json_t *summary_json(const summary *s)
         return json_null();
     json_t *cost = json_pack("{so so so}", "cycles", real_json(s->estimate.cycles), "cpu",
                              text_json(s->estimate.cpu), "caveat", text_json(s->estimate.caveat));
-    json_t *rates = s->speed.kernel_gops <= 0
-                        ? json_null()
-                        : json_pack("{so so so so}", "shape", shape_json(s->speed.size), "kernel_gops",
-                                    real_json(s->speed.kernel_gops), "library_gops",
-                                    real_json(s->speed.library_gops), "library_backend",
-                                    text_json(s->speed.library_backend));
+    json_t *rates =
+        s->speed.kernel_gops <= 0
+            ? json_null()
+            : json_pack("{so so so so}", "shape", shape_json(s->speed.size), "kernel_gops",
+                        real_json(s->speed.kernel_gops), "library_gops", real_json(s->speed.library_gops),
+                        "library_backend", text_json(s->speed.library_backend));
     return json_pack("{so so so so so}", "loop", index_json(s->loop), "counts", counts_json(&s->counts),
                      "estimate", cost, "speed", rates, "advice", text_json_extend(json_array(), s->advice));
 }
@@ -158,7 +157,8 @@ json_t *explanation_json(const explained *x, const GArray *chosen)
     const listing *l = e->listing;
     json_t *instructions = json_array(), *loops = json_array(), *groups = json_array();
     for (size_t i = 0; i < (chosen ? chosen->len : l->count); i++)
-        json_array_append_new(instructions, instruction_json(e, chosen ? g_array_index(chosen, int, i) : (int)i));
+        json_array_append_new(instructions,
+                              instruction_json(e, chosen ? g_array_index(chosen, int, i) : (int)i));
     for (size_t i = 0; i < l->loop_count; i++)
         json_array_append_new(loops, loop_json(e, i));
     for (guint i = 0; i < e->groups->len; i++)

@@ -1,0 +1,116 @@
+/* Which size a kernel's vectors run along, and how far it is unrolled, shows only in running. So a few shapes
+ * are stepped through, and the one that reaches the most of the listing wins. Budgets are in steps, not
+ * seconds, so that the choice is the same every time. */
+#include "inspect/explain/telling.h"
+
+#include "inspect/record/readable.h"
+#include "inspect/record/record.h"
+
+enum { STEPS_IN_ALL = 24000, STEPS_EACH = 9000, PATIENCE = 1500 };
+/* QEMU's plugin steps that much faster than ptrace. */
+enum { EMULATED_GAIN = 4 };
+enum { WORTH_LOOP = 10, WORTH_SCALAR_MULTIPLY = 10, WORTH_VECTOR_MULTIPLY = 100 };
+
+typedef struct {
+    uint64_t steps;
+    size_t worth;
+    bool is_complete; /* every multiplication ran, in a loop that repeated */
+} coverage;
+
+static bool multiplies(const description *d)
+{
+    return d->operation == OPERATION_MULTIPLY_ADD || d->operation == OPERATION_OUTER_PRODUCT ||
+           d->operation == OPERATION_MULTIPLY || d->operation == OPERATION_WIDE_MULTIPLY;
+}
+
+static void judge(const explanation *e, const bool *ran, const bool *repeated, coverage *c)
+{
+    const listing *l = e->listing;
+    c->is_complete = true;
+    for (size_t i = 0; i < l->count; i++) {
+        const description *d = &e->descriptions[i];
+        const int loop = l->entries[i].loop;
+        const bool repeats = loop == NONE || repeated[loop];
+        c->worth += ran[i];
+        if (!multiplies(d))
+            continue;
+        c->is_complete &= ran[i] && repeats;
+        if (ran[i])
+            c->worth +=
+                (size_t)(1 + repeats) * (d->is_vector ? WORTH_VECTOR_MULTIPLY : WORTH_SCALAR_MULTIPLY);
+    }
+    for (size_t i = 0; i < l->loop_count; i++)
+        c->worth += repeated[i] ? WORTH_LOOP : 0;
+}
+
+/* Gives up once it has multiplied, and then gone on for long with nothing new. */
+static coverage probe(subject *s, const explanation *e, shape size, uint64_t gain)
+{
+    const listing *l = e->listing;
+    const trial t = trial_plain(s, size);
+    g_autoptr(event_source) source =
+        record_call(s, &t, &(record_options){.max_steps = gain * STEPS_EACH}, NULL);
+    g_autofree bool *ran = g_new0(bool, l->count + 1), *repeated = g_new0(bool, l->loop_count + 1);
+    coverage c = {0};
+    uint64_t last_news = 0;
+    bool has_multiplied = false;
+    int previous = NONE;
+    event step;
+    while (source && !(has_multiplied && c.steps > last_news + gain * PATIENCE) &&
+           source->next(source, &step, NULL) == STREAM_GOING) {
+        c.steps++;
+        const int at = listing_find(l, step.instruction->pc);
+        if (at == NONE)
+            continue;
+        const int loop = l->entries[at].loop;
+        const bool goes_round = loop != NONE && l->loops[loop].head == at && previous != NONE &&
+                                listing_loop_holds(l, loop, previous);
+        if (!ran[at] || (goes_round && !repeated[loop]))
+            last_news = c.steps;
+        if (goes_round)
+            repeated[loop] = true;
+        const description *d = &e->descriptions[at];
+        has_multiplied |= multiplies(d) && (d->is_vector || d->is_float || s->convention.type == ELEMENT_I32);
+        ran[at] = true;
+        previous = at;
+    }
+    judge(e, ran, repeated, &c);
+    return c;
+}
+
+/* Two passes of a 2x2 grid of tiles each way, and an edge; along k, two of the blocks that go through ZA. */
+static shape shape_for_tiles(size_t lanes)
+{
+    enum { MOST_AFFORDABLE_LANES = 16 };
+    const size_t pass = lanes <= MOST_AFFORDABLE_LANES ? 2 * lanes : lanes;
+    return (shape){2 * pass + 3, 2 * pass + 5, pass + 7};
+}
+
+shape telling_shape(subject *s, const explanation *e)
+{
+    if (convention_is_fixed(&s->convention))
+        return s->convention.fixed;
+    const size_t lanes = readable_lanes(s);
+    if (s->program->target >= TARGET_SME)
+        return readable_nearest(s, shape_for_tiles(lanes));
+    /* Two passes of four vectors, then one vector, then every shorter tail. */
+    const size_t all = 10 * lanes - 1, some = 4 * lanes + 3;
+    const shape wishes[] = {{3, 4, 5},     {2, all, 3}, {2, 3, all},           {13, some, 3},
+                            {2, some, 11}, {all, 2, 3}, {5, 9, 2 * lanes + 3}, {17, all, 9}};
+    const uint64_t gain = runner_is_emulated(s->runner) ? EMULATED_GAIN : 1;
+    shape best = readable_nearest(s, wishes[0]);
+    coverage most = {0};
+    uint64_t steps = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(wishes) && !most.is_complete && steps < gain * STEPS_IN_ALL; i++) {
+        const shape wish = wishes[i];
+        const bool by_columns = s->convention.layout == LAYOUT_COLUMN;
+        const shape size = readable_nearest(s, by_columns ? (shape){wish.n, wish.m, wish.k} : wish);
+        const coverage c = probe(s, e, size, gain);
+        steps += c.steps;
+        if (c.worth > most.worth) {
+            most = c;
+            best = size;
+        }
+    }
+    return best;
+}
