@@ -15,9 +15,6 @@ char *lane_diagram(const char *destination, const lane_source *lanes, unsigned c
 /* a64 */
 description describe_a64(const instruction *in, unsigned vector_bytes) { return (description){0}; }
 
-/* observe */
-bool explanation_observe(explanation *e, event_source *source, GError **error) { return true; }
-
 /* summary */
 summary *summary_new(const explanation *e, const request *r, subject *s) { return NULL; }
 void summary_free(summary *s) {}

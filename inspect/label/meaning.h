@@ -41,6 +41,21 @@ typedef struct {
 } own_sum;
 bool meaning_is_own_sum(const meaning *m, own_sum *out);
 
+/* A meaning that concerns one element: a multiple of it as it was on entry, or of its own terms, or both. */
+typedef struct {
+    int count; /* 0 if that part is absent */
+    uint8_t alphas, betas;
+} scaling;
+typedef struct {
+    matrix_id matrix;
+    size_t row, column;
+    scaling cell, terms;
+    size_t first_k, last_k, k_step; /* the step is 0 for a single term */
+    bool is_uneven;                 /* an own sum of which no more is said: only the element is given */
+} outline;
+/* Unless `in_full`, an own sum of several terms is called uneven, which takes constant time. */
+bool meaning_outline(const meaning *m, bool in_full, outline *out);
+
 /* Appends the label: "A[3][5]", "C[0][2]{k=0..15}", "?". */
 void meaning_print(GString *to, const scene *where, const meaning *m);
 /* The same, but a long mixture ends in "+ 12 more", and a long list of k loses its middle. */

@@ -1,0 +1,18 @@
+/* Fits integers and addresses to the loops' indexes and the matrices' strides. */
+#ifndef INSPECT_EXPLAIN_OBSERVE_FIT_H
+#define INSPECT_EXPLAIN_OBSERVE_FIT_H
+
+#include "inspect/explain/observe/run.h"
+
+typedef struct {
+    content content; /* an index, offset or address; else CONTENT_OTHER or CONTENT_ZERO */
+    matrix_id matrix;
+    axis along;
+    bool is_constant;
+    series first;   /* with the most lanes that it ever had */
+    char text[128]; /* empty if nothing is true of every pass */
+} fit;
+
+fit fit_track(const run *r, int entry, unsigned track);
+
+#endif
