@@ -112,7 +112,7 @@ static char *vague_text(const pattern *p, const sighting *s)
 /* What became of the lanes, over all passes. */
 typedef struct {
     unsigned fewest, most;
-    bool ever_wasted, varies;
+    bool ever_wasted, ever_empty, varies;
     const meaning *one;
 } census;
 
@@ -136,6 +136,10 @@ static void take_execution(const run *r, const usage *u, const execution *x, pat
         c->one = h->meaning;
         if (!where->is_lost)
             pattern_take(p, lane, h->meaning, where);
+    }
+    if (!x->rows && !where->is_lost) {
+        c->ever_empty = true;
+        pattern_skip(p, where);
     }
     if (shown && !where->is_lost && !memchr(r->fates + x->first_lane, FATE_PENDING, lanes_of(x)))
         c->fewest = MIN(c->fewest, shown);
@@ -166,8 +170,10 @@ void sight_data(const run *r, int entry, sighting *s)
     if (outer != AXIS_NONE)
         sighting_note(s, "%c%c is where the outer loop over %c stands", "?ijk"[outer], "?ijk"[outer],
                       "?ijk"[outer]);
-    if (s->result && c.fewest < c.most)
-        sighting_note(s, "as few as %u of these %u on some passes", c.fewest, c.most);
+    if (s->result && c.ever_empty && !(pattern_is_running(&p) && !s->ever_partial))
+        sighting_note(s, s->ever_partial ? "fewer or none at an edge" : "0 on some passes");
+    else if (s->result && c.fewest < c.most)
+        sighting_note(s, "as few as %u at an edge", c.fewest);
     if (!s->result)
         s->result = c.one && !c.varies && meaning_kind_of(c.one) == MEANING_SCALAR ? g_strdup(first)
                                                                                    : vague_text(&p, s);

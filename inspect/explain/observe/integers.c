@@ -111,10 +111,14 @@ void sight_integers(const run *r, int entry, sighting *s)
                (!of->is_unproven || r->out->descriptions[entry].operation == OPERATION_ZERO)) {
         s->content = CONTENT_ZERO;
         s->result = g_strdup("0");
-    } else if (f.is_constant) {
+    } else if (f.is_constant && f.first.first == (int32_t)f.first.first) {
         s->result = g_strdup(of->first);
         note_stride(r, of, &f, s);
     }
+    /* The caller's registers and the stack's addresses are no part of the story. */
+    if (!s->result && !f.content && (s->touches_stack || !of->in_vector) &&
+        f.first.first != (int32_t)f.first.first)
+        g_clear_pointer(&s->first, g_free);
     if (f.content != CONTENT_OTHER)
         s->lanes = MAX(f.first.count, 1);
     if (f.content == CONTENT_ADDRESS && r->out->descriptions[entry].operation == OPERATION_ADD &&

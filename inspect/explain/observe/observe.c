@@ -56,12 +56,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, run_clear)
 static void sight(const run *r, int entry, sighting *s)
 {
     const record *of = &r->records[entry];
-    s->first = g_strdup(of->first);
+    const operation op = r->out->descriptions[entry].operation;
+    const bool has_result = of->has_result && op != OPERATION_MODE && op != OPERATION_UPKEEP;
+    s->first = has_result ? g_strdup(of->first) : NULL;
     s->lanes = of->lanes;
     s->is_idle = of->is_idle;
     if (of->has_data)
         sight_data(r, entry, s);
-    else if (of->has_result)
+    else if (has_result)
         sight_integers(r, entry, s);
     sight_inputs(r, entry, s);
     g_ptr_array_add(of->operands, NULL);

@@ -231,16 +231,29 @@ static void presume_axes(const run *r, tally *tallies)
 
 static const position outside = {.has = {[AXIS_I] = {true}, [AXIS_J] = {true}, [AXIS_K] = {true}}};
 
+/* A loop may have two ways in, or lie in code that is not listed. */
+static void imply_axes(position *where, const box *b)
+{
+    for (axis a = AXIS_I; a < (axis)AXES; a++) {
+        if (b && b->axes >> a & 1 && (!where->has[a][FROM_INNER] || where->is_implied[a])) {
+            where->at[a][FROM_INNER] = b->least[a];
+            where->has[a][FROM_INNER] = where->is_implied[a] = true;
+        }
+    }
+}
+
 static void place_pass(const run *r, pass *p, const tally *t)
 {
     const loop_sighting *s = &r->out->loops[p->loop];
     const axis a = s->over;
     position *where = &p->where;
     *where = p->parent == NONE ? outside : run_pass(r, p->parent)->where;
+    imply_axes(where, box_of(p, t->by));
     if (a == AXIS_NONE)
         return;
     where->at[a][FROM_OUTER] = where->at[a][FROM_INNER];
-    where->has[a][FROM_OUTER] = where->has[a][FROM_INNER];
+    where->has[a][FROM_OUTER] = where->has[a][FROM_INNER] && !where->is_implied[a];
+    where->is_implied[a] = false;
     where->has[a][FROM_INNER] = true;
     where->is_presumed[a] = t->is_presumed || r->is_cut;
     const box *b = box_of(p, t->by);

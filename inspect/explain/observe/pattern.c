@@ -73,6 +73,12 @@ void pattern_take(pattern *p, size_t lane, const meaning *m, const position *whe
     }
 }
 
+void pattern_skip(pattern *p, const position *where)
+{
+    for (axis a = AXIS_I; a < (axis)AXES; a++)
+        p->is_presumed[a] |= where->has[a][FROM_INNER] && !where->is_implied[a];
+}
+
 /* ORIGINS if none fits. A number is preferred, unless the index may not have had the time to move. */
 static origin origin_of(const pattern *p, coordinate c)
 {
@@ -91,6 +97,11 @@ static bool shows_terms(const pattern *p)
     for (size_t i = 0; shows && i < p->count; i++)
         shows = p->lanes[i].is_seen[ROW] == p->lanes[i].is_seen[LAST_K];
     return shows && origin_of(p, FIRST_K) != ORIGINS && origin_of(p, LAST_K) != ORIGINS;
+}
+
+bool pattern_is_running(const pattern *p)
+{
+    return p->k_step && shows_terms(p) && origin_of(p, LAST_K) != FROM_ZERO;
 }
 
 typedef struct {

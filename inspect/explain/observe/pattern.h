@@ -30,6 +30,10 @@ void pattern_clear(pattern *p);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(pattern, pattern_clear)
 
 void pattern_take(pattern *p, size_t lane, const meaning *m, const position *where);
+/* A pass on which the result held nothing. An index that seems fixed may have moved out of the matrix. */
+void pattern_skip(pattern *p, const position *where);
+/* Whether it is a sum up to the loop's k, which has no terms at first. */
+bool pattern_is_running(const pattern *p);
 /* Null if the lanes have no short form that is true of all that was taken. */
 char *pattern_text(const pattern *p);
 axis pattern_along(const pattern *p);

@@ -32,6 +32,7 @@ typedef struct {
     int64_t at[AXES][ORIGINS];
     bool has[AXES][ORIGINS];
     bool is_presumed[AXES]; /* the run may be too short to have shown this index moving */
+    bool is_implied[AXES];  /* no loop is known to move it, so it is where the innermost pass works */
     bool is_lost;           /* the run was cut before a pass showed where it stood */
 } position;
 
