@@ -7,11 +7,6 @@
 listing *listing_of_text(const char *path, const char *function, GError **error) { return (void)fail(error, "no listings yet"), NULL; }
 bool listing_is_text(const char *path) { return false; }
 
-/* x86 */
-void description_clear(description *d) {}
-description describe(const instruction *in, unsigned vector_bytes) { return (description){0}; }
-char *lane_diagram(const char *destination, const lane_source *lanes, unsigned count, unsigned lane_bytes) { return NULL; }
-
 /* a64 */
 description describe_a64(const instruction *in, unsigned vector_bytes) { return (description){0}; }
 
