@@ -68,3 +68,23 @@ bool statement_branches(const char *statement, isa which)
                   "ble bany bnone bfirst bnfrst blast bnlast ",
                   word) != NULL;
 }
+
+bool statement_branches_directly(const char *statement, isa which)
+{
+    const char *last = statement_last_operand(statement);
+    if (!*last || !statement_branches(statement, which))
+        return false;
+    /* gcc's Intel syntax has `call [QWORD PTR f[rip]]`. A demangled name may hold any of these signs. */
+    const char *indirect = which == ISA_X86 ? "^([*%[]|qword |r([a-d]x|[sd]i|[sb]p|\\d+)$)" : "^x\\d+$";
+    return !g_regex_match_simple(indirect, last, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+bool statement_is_padding(const char *statement)
+{
+    static const char *const fillers[] = {"nop", "cs nop", "data16 ", "xchg %ax,%ax", "xchg ax,ax", "int3", "udf"};
+    for (size_t i = 0; i < G_N_ELEMENTS(fillers); i++) {
+        if (g_str_has_prefix(statement, fillers[i]))
+            return true;
+    }
+    return false;
+}

@@ -13,5 +13,8 @@ char *statement_take_label(char **statement);
 const char *statement_last_operand(const char *statement);
 /* Whether the mnemonic is that of a jump, branch or call. */
 bool statement_branches(const char *statement, isa which);
+/* Likewise, and not through a register or memory. */
+bool statement_branches_directly(const char *statement, isa which);
+bool statement_is_padding(const char *statement);
 
 #endif
