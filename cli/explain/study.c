@@ -44,6 +44,11 @@ static listing *read_kernel(study *s, const request *r, GError **error)
     return l;
 }
 
+static bool refuse_run(const GError *failure, GError **error)
+{
+    return fail(error, "%s\n  --static explains the code without running it", failure->message);
+}
+
 /* Options that tell how to call a kernel show that a run is expected, so only the CPU excuses its lack. */
 static bool read_instead(study *s, const origin *o, const GError *failure, GError **error)
 {
@@ -54,7 +59,7 @@ static bool read_instead(study *s, const origin *o, const GError *failure, GErro
     if (s->unrun && s->unrun->target > target_limit(target_isa(s->unrun->target)))
         s->static_reason = g_strdup_printf("this CPU lacks %s", target_title(s->unrun->target));
     else if (r->args || r->shape_count || o->matrix_files[MATRIX_A])
-        return fail(error, "%s\n--static explains it without running it", failure->message);
+        return refuse_run(failure, error);
     else
         s->static_reason = first_line(failure);
     return true;
@@ -132,9 +137,34 @@ bool study_open(study *s, origin *o, bool is_static, GError **error)
     return true;
 }
 
+static bool needs_absent_avx512(const listing *l)
+{
+    enum { EVEX_PREFIX = 0x62 };
+    for (size_t i = 0; l->isa == ISA_X86 && target_limit(ISA_X86) < TARGET_AVX512 && i < l->count; i++) {
+        if (l->entries[i].decoded && l->entries[i].decoded->bytes[0] == EVEX_PREFIX)
+            return true;
+    }
+    return false;
+}
+
+/* A program may choose its code by the CPU, so only a run shows that it cannot run here. */
+static bool observe_if_possible(study *s, origin *o, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    const bool ran = observe(s, o, &failure);
+    if (o->kind == ORIGIN_PROGRAM && (!ran || s->explanation->ending == STREAM_FAULTED) &&
+        needs_absent_avx512(s->listing)) {
+        s->static_reason = g_strdup("this CPU lacks AVX-512");
+        explanation_free(s->explanation);
+        s->explanation = explanation_new(s->listing, 0);
+        return true;
+    }
+    return ran || refuse_run(failure, error);
+}
+
 bool study_finish(study *s, origin *o, GError **error)
 {
-    if (!s->static_reason && !observe(s, o, error))
+    if (!s->static_reason && !observe_if_possible(s, o, error))
         return false;
     explanation_find_groups(s->explanation);
     return true;
