@@ -4,12 +4,12 @@
  */
 #include "inspect/report/explanation/sheet.h"
 
-enum { MOST_BARS = 8, TAG_WIDTH = 3, LEAST_TEXT_WIDTH = 24, MNEMONIC_WIDTH = 9 };
+enum { MOST_BARS = 8, TAG_WIDTH = 3, LEAST_TEXT_WIDTH = 24, MOST_MNEMONIC_WIDTH = 10 };
 
 typedef struct {
     sheet *sheet;
     const explanation *e;
-    int line_width, source_width;
+    int line_width, source_width, mnemonic_width;
     size_t bars_at, tag_at, text_at, words_at; /* columns */
     char margin[64];
 
@@ -20,11 +20,11 @@ typedef struct {
 } layout;
 
 /* With the operands in a column. */
-static char *aligned(const char *text)
+static char *aligned(const layout *y, const char *text)
 {
     const size_t length = strcspn(text, " \t");
     const char *operands = text + length + strspn(text + length, " \t");
-    return g_strchomp(g_strdup_printf("%-*.*s %s", MNEMONIC_WIDTH, (int)length, text, operands));
+    return g_strchomp(g_strdup_printf("%-*.*s %s", y->mnemonic_width, (int)length, text, operands));
 }
 
 static int digits(int number) { return snprintf(NULL, 0, "%d", number); }
@@ -35,8 +35,10 @@ static void measure(layout *y)
     size_t depth = 0, text_width = LEAST_TEXT_WIDTH;
     for (size_t i = 0; i < l->loop_count; i++)
         depth = MAX(depth, l->loops[i].depth);
+    for (size_t i = 0; i < l->count; i++)
+        y->mnemonic_width = MAX(y->mnemonic_width, (int)MIN(strcspn(l->entries[i].text, " \t"), MOST_MNEMONIC_WIDTH));
     for (size_t i = 0; i < l->count; i++) {
-        g_autofree char *text = aligned(l->entries[i].text);
+        g_autofree char *text = aligned(y, l->entries[i].text);
         text_width = MAX(text_width, strlen(text));
         y->line_width = MAX(y->line_width, digits(l->entries[i].line));
         if (has_source(l, (int)i))
@@ -195,8 +197,8 @@ static void print_row(layout *y, int index, unsigned depth)
         print_tag(y, y->tags[e->group_of[index]]);
     sheet_move(p, y->text_at - 2);
     sheet_put(p, INK_STRONG, "%c ", !d->text ? '?' : is_unrun ? '-' : s && s->is_idle ? '~' : ' ');
-    g_autofree char *text = aligned(entry->text);
-    p->hang = y->text_at + MNEMONIC_WIDTH;
+    g_autofree char *text = aligned(y, entry->text);
+    p->hang = y->text_at + (size_t)y->mnemonic_width + 1;
     sheet_flow(p, colour, "%s", text);
     sheet_put(p, INK_PLAIN, " ");
     sheet_move(p, y->words_at);

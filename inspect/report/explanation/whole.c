@@ -73,7 +73,9 @@ static void print_mark(sheet *p, char mark, size_t count, const char *meaning)
 
 static void print_key(sheet *p, const explanation *e)
 {
-    size_t idle = 0, unrun = 0;
+    size_t idle = 0, unrun = 0, sourced = 0;
+    for (size_t i = 0; i < e->listing->count; i++)
+        sourced += has_source(e->listing, (int)i);
     for (size_t i = 0; e->sightings && i < e->listing->count; i++) {
         idle += e->sightings[i].is_idle && e->sightings[i].executions;
         unrun += !e->sightings[i].executions;
@@ -81,7 +83,7 @@ static void print_key(sheet *p, const explanation *e)
     sheet_flow(p, INK_PLAIN, "%zu instruction%s, %zu undescribed.", e->listing->count,
                plural(e->listing->count, "s"), e->undescribed);
     if (!e->listing->is_users_text)
-        sheet_flow(p, INK_PLAIN, " Lines count instructions; :N is the source line.");
+        sheet_flow(p, INK_PLAIN, " Lines count instructions%s.", sourced ? "; :N is the source line" : "");
     if (e->groups->len)
         sheet_flow(p, INK_PLAIN, " A letter marks a group.");
     sheet_flow(p, INK_PLAIN, " --line N gives one in depth.");
