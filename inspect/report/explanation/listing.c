@@ -166,15 +166,21 @@ static void add_words(layout *y, ink colour, const char *before, const char *wor
     sheet_flow(p, colour, "%s%s", before, words);
 }
 
+/* Of a matrix's elements, the first pass only repeats the formula with zeros, so it is left to --line. */
+static bool first_adds_something(const sighting *s)
+{
+    const bool is_numbers = s->content == CONTENT_INDEX || s->content == CONTENT_OFFSET;
+    if (!s->first || g_strcmp0(s->first, s->result) == 0)
+        return false;
+    return s->result ? is_numbers && s->lanes > 1 : s->content != CONTENT_OTHER || s->lanes > 1;
+}
+
 static void print_sighting(layout *y, const sighting *s)
 {
     if (s->result)
         add_words(y, sighting_ink(s), "=> ", s->result);
-    if (s->first && g_strcmp0(s->first, s->result) != 0) {
-        g_autofree char *first = g_strdup_printf(s->executions > 1 ? "(first: %s)" : "%s", s->first);
-        add_words(y, s->result ? INK_FAINT : sighting_ink(s), s->result || s->executions > 1 ? "" : "=> ",
-                  first);
-    }
+    if (first_adds_something(s))
+        add_words(y, s->result ? INK_FAINT : sighting_ink(s), s->executions > 1 ? "at first " : "=> ", s->first);
     if (s->note)
         add_words(y, INK_PLAIN, "-- ", s->note);
 }
