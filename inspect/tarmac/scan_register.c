@@ -35,7 +35,8 @@ static bool take_number(const char **at, unsigned *number)
     return *at > start;
 }
 
-static bool take(const char **at, char c) {
+static bool take(const char **at, char c)
+{
     bool is_there = **at == c;
     *at += is_there;
     return is_there;

@@ -213,7 +213,9 @@ void signatures_read(object *o, debug_file *file)
             continue;
         uint64_t address = f->offset + file->bias + (o->is_shared ? 0 : section.sh_addr);
         Dwarf_Die *die = g_hash_table_lookup(by_address, GSIZE_TO_POINTER(address));
-        if (die || (die = g_hash_table_lookup(by_name, f->symbol)))
+        if (!die)
+            die = g_hash_table_lookup(by_name, f->symbol);
+        if (die)
             read_signature(f, *die);
     }
 }
