@@ -1,4 +1,4 @@
-"""What a run shows of each loop and instruction. The expected labels are worked out from the kernels' text."""
+"""What a run shows of each loop and instruction. The expected labels are worked out from the source."""
 
 import itertools
 import re
@@ -9,12 +9,18 @@ import pytest
 HERE = Path(__file__).resolve().parent
 GATHERED = HERE / "kernels/gathered_columns.s"
 BAREMETAL = HERE.parents[1] / "examples/baremetal"
-SIGNATURE = "void mm(int M, int N, int K, const float *restrict A, const float *restrict B, float *restrict C)"
-HEADS = {index: f"for (int {index} = 0; {index} < {size}; {index}++)" for index, size in zip("ijk", "MNK")}
+SIGNATURE = (
+    "void mm(int M, int N, int K, const float *restrict A, const float *restrict B, float *restrict C)"
+)
+HEADS = {index: f"for (int {index} = 0; {index} < {size}; {index}++)" for index, size in ("iM", "jN", "kK")}
 
 
 def nest(explanation):
-    return [(loop["over"], loop["advance"], loop["passes_each"]) for loop in explanation["loops"] if loop["passes"]]
+    return [
+        (loop["over"], loop["advance"], loop["passes_each"])
+        for loop in explanation["loops"]
+        if loop["passes"]
+    ]
 
 
 def results(explanation):
@@ -49,7 +55,7 @@ def test_address_vectors_are_followed_from_row_numbers_to_elements(gathered):
     expected = {
         "offsets": ("byte offsets of rows k+4..k+7", "ymm10 holds row numbers k+4..k+7"),
         "base": ("&B[k+4..k+7][0]", "adds the address of B: from here the lanes are pointers"),
-        "column": ("j", "xmm15 holds j"),
+        "column": ("j", None),
         "column offset": ("4*j, the byte offset of column j", "ymm15 holds j"),
         "addresses": ("&B[k+4..k+7][j]", "adds 4*j, the byte offset of column j"),
         "eight rows": ("1600 x4", "the bytes in 8 rows of B"),
@@ -99,7 +105,7 @@ def test_loops_get_their_indexes_in_any_order(explain_source, order):
     # Without optimisation the loops are tested at the top, and every index lives in the stack.
     explanation = explain_source(body, "--shape", "3x4x5", "--cflags", "-O0" if order < "jki" else "-O1")
     assert nest(explanation) == [(index, 1, {"i": 3, "j": 4, "k": 5}[index]) for index in order]
-    assert {"A[i][k]", "B[k][j]", "C[i][j]{k'=0..k} + C0[i][j]"} <= results(explanation)
+    assert {"A[i][k]*B[k][j]", "C[i][j]{k'=0..k} + C0[i][j]"} <= results(explanation)
 
 
 def test_a_blocks_sum_starts_where_the_outer_loop_stands(explain_source):
@@ -142,7 +148,9 @@ def test_packing_and_outer_products_are_labelled_through_za(explain, need):
     assert nest(explanation) == [("i", 8, 2), *packing, *multiplying]
     products = [each for each in explanation["instructions"] if each["asm"].startswith("fmopa")]
     assert [each["result"] for each in products] == [
-        f"C[{rows}][{columns}]{{k'=0..k}}" for rows in ("i..i+3", "i+4..i+7") for columns in ("j..j+3", "j+4..j+7")
+        f"C[{rows}][{columns}]{{k'=0..k}}"
+        for rows in ("i..i+3", "i+4..i+7")
+        for columns in ("j..j+3", "j+4..j+7")
     ]
     assert [each["partial"] for each in products] == [False, True, True, True]
     assert {"A[i][k..k+3]", "A[i+4..i+7][k]", "the first 2 to 4 of 4 lanes on"} <= results(explanation)

@@ -40,6 +40,14 @@ static void add_dependencies(run *r, const operand *o, int *latest)
     }
 }
 
+/* `vpxor a, a, a` and `vpcmpeqd a, a, a` name a register whose value does not matter. */
+static bool ignores(const run *r, int entry, const operand *o)
+{
+    const operation op = entry == NONE ? OPERATION_UNKNOWN : r->out->descriptions[entry].operation;
+    return !(o->use & (USE_GOVERNING | USE_ADDRESS)) && o->bank != BANK_MEMORY &&
+           (op == OPERATION_ZERO || (op == OPERATION_CONSTANT && o->bank == BANK_VECTOR));
+}
+
 void flow_record(run *r, const labelled_step *step, execution *x)
 {
     const effects *e = &step->event->effects;
@@ -48,7 +56,7 @@ void flow_record(run *r, const labelled_step *step, execution *x)
     for (const operand *o = e->operands; o < e->operands + e->count; o++) {
         const bool keeps_some = o->bank != BANK_MASK && o->lanes * o->lane_bytes < GRAIN;
         latest = o->bank == BANK_ZA ? latest : NONE;
-        if (o->use != USE_WRITTEN || keeps_some)
+        if ((o->use != USE_WRITTEN || keeps_some) && !ignores(r, x->entry, o))
             add_dependencies(r, o, &latest);
     }
     x->dependencies = r->dependencies->len - x->first_dependency;
@@ -160,6 +168,8 @@ static bool find_unproven(run *r)
     }
     for (guint i = 0; i < waiting->len; i++) {
         for (const int *user = listing_consumers(l, g_array_index(waiting, int, i)); *user != NONE; user++) {
+            if (r->out->descriptions[*user].operation == OPERATION_ZERO)
+                continue;
             if (!r->records[*user].is_unproven && !r->records[*user].has_data)
                 g_array_append_val(waiting, *user);
             r->records[*user].is_unproven = true;
@@ -179,17 +189,18 @@ static bool computes(const description *d)
 /* A zero is idle only if all that takes it is idle too, and so is a result whose flags are used. */
 static bool wake_sources(run *r)
 {
+    record *records = r->records;
     bool woke = false;
     for (size_t i = r->executions->len; i-- > 0;) {
         const execution *x = run_execution(r, i);
-        if (!x->is_needed || (x->entry != NONE && r->records[x->entry].is_idle))
+        if (!x->is_needed || (x->entry != NONE && records[x->entry].is_idle))
             continue;
         for (unsigned n = 0; n < x->dependencies; n++) {
             const dependency d = dependencies_of(r, x)[n];
             const int entry = run_execution(r, (size_t)d.execution)->entry;
-            record *of = entry == NONE ? NULL : &r->records[entry];
-            if (of && of->is_idle && (!of->ever_nonzero || d.as == FEEDS_FLAGS)) {
-                of->is_idle = false;
+            if (entry != NONE && records[entry].is_idle &&
+                (!records[entry].ever_nonzero || d.as == FEEDS_FLAGS)) {
+                records[entry].is_idle = false;
                 woke = true;
             }
         }

@@ -107,8 +107,7 @@ void sight_integers(const run *r, int entry, sighting *s)
                                                    : NULL;
     } else if (*f.text) {
         s->result = g_strdup(f.text);
-    } else if (!of->ever_nonzero &&
-               (!of->is_unproven || r->out->descriptions[entry].operation == OPERATION_ZERO)) {
+    } else if (!of->ever_nonzero && !of->is_unproven) {
         s->content = CONTENT_ZERO;
         s->result = g_strdup("0");
     } else if (f.is_constant && f.first.first == (int32_t)f.first.first) {

@@ -231,11 +231,12 @@ static void presume_axes(const run *r, tally *tallies)
 
 static const position outside = {.has = {[AXIS_I] = {true}, [AXIS_J] = {true}, [AXIS_K] = {true}}};
 
-/* A loop may have two ways in, or lie in code that is not listed. */
-static void imply_axes(position *where, const box *b)
+/* A loop may have two ways in, or lie in code that is not listed. An index that this loop drags along
+ * with its own is none of those. */
+static void imply_axes(position *where, const box *b, const tally *t)
 {
     for (axis a = AXIS_I; a < (axis)AXES; a++) {
-        if (b && b->axes >> a & 1 && (!where->has[a][FROM_INNER] || where->is_implied[a])) {
+        if (b && b->axes >> a & 1 && !t->moves[a] && (!where->has[a][FROM_INNER] || where->is_implied[a])) {
             where->at[a][FROM_INNER] = b->least[a];
             where->has[a][FROM_INNER] = where->is_implied[a] = true;
         }
@@ -248,7 +249,7 @@ static void place_pass(const run *r, pass *p, const tally *t)
     const axis a = s->over;
     position *where = &p->where;
     *where = p->parent == NONE ? outside : run_pass(r, p->parent)->where;
-    imply_axes(where, box_of(p, t->by));
+    imply_axes(where, box_of(p, t->by), t);
     if (a == AXIS_NONE)
         return;
     where->at[a][FROM_OUTER] = where->at[a][FROM_INNER];

@@ -18,7 +18,8 @@ typedef struct {
 } series;
 
 /* The integers that are followed from pass to pass: the result, the memory's address, then the inputs. */
-enum { TRACK_RESULT, TRACK_PLACE, TRACK_INPUT, TRACKS = TRACK_INPUT + MOST_INPUTS };
+enum { TRACK_RESULT, TRACK_PLACE, TRACK_INPUT };
+enum { TRACKS = TRACK_INPUT + MOST_INPUTS };
 
 /* Where an integer ends up. The lower bits, by matrix_id, stand for an address in that matrix. */
 enum { TO_BRANCH = 1 << MATRIX_COUNT, TO_OTHER_ADDRESS = TO_BRANCH << 1, TO_MASK = TO_BRANCH << 2 };
