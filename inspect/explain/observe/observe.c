@@ -87,13 +87,13 @@ bool explanation_observe(explanation *e, event_source *source, GError **error)
     g_auto(run) r = run_new(e, source);
     labelled_step step;
     while ((e->ending = labeller_next(r.labels, &step, error)) == STREAM_GOING) {
+        if (e->steps++ == 0)
+            keep_scene(e, &source->scene);
+        run_record(&r, &step);
         if (r.lanes->len > MOST_LANES) {
             e->ending = STREAM_TRUNCATED;
             break;
         }
-        if (e->steps++ == 0)
-            keep_scene(e, &source->scene);
-        run_record(&r, &step);
     }
     if (e->ending == STREAM_FAILED)
         return false;
