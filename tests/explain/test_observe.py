@@ -154,3 +154,14 @@ def test_packing_and_outer_products_are_labelled_through_za(explain, need):
     ]
     assert [each["partial"] for each in products] == [False, True, True, True]
     assert {"A[i][k..k+3]", "A[i+4..i+7][k]", "the first 2 to 4 of 4 lanes on"} <= results(explanation)
+
+
+def test_passes_that_take_foreign_terms_count_against_a_label(explain_source):
+    body = f"""{HEADS["i"]} {HEADS["j"]} {{
+        float sum = 0;
+        {HEADS["k"]} sum += A[i * K + k] * B[(i == 2 ? K - 1 - k : k) * N + j];
+        C[i * N + j] = sum;
+    }}"""
+    explanation = explain_source(body, "--shape", "3x2x4", "--cflags", "-O0", "--update", "set")
+    assert not {"B[k][j]", "&B[k][j]", "A[i][k]*B[k][j]"} & results(explanation)
+    assert "an element of B" in results(explanation)

@@ -261,8 +261,10 @@ static void place_pass(const run *r, pass *p, const tally *t)
     const position *before = p->previous == NONE ? NULL : &run_pass(r, p->previous)->where;
     if (b && b->axes >> a & 1)
         where->at[a][FROM_INNER] = b->least[a];
-    else if (before && !before->is_lost && t->pairs && s->advance)
+    else if (before && before->has[a][FROM_INNER] && !before->is_lost && t->pairs && s->advance)
         where->at[a][FROM_INNER] = before->at[a][FROM_INNER] + t->advance[a];
+    else if (p->is_finished)
+        where->has[a][FROM_INNER] = false; /* it is still a pass, of which a label must be true */
     else
         where->is_lost = true;
 }
