@@ -22,11 +22,11 @@ REGISTER_BYTES = {"x": 16, "y": 32, "z": 64}
 
 # N is any immediate, S one below 36, and V a register of each width.
 SSE = """pshufd xmm0,xmm1,N; pshuflw xmm0,xmm1,N; pshufhw xmm0,xmm1,N; shufps xmm0,xmm1,N; shufpd xmm0,xmm1,N
-    blendps xmm0,xmm1,N; blendpd xmm0,xmm1,N; pblendw xmm0,[rsi],N; insertps xmm0,xmm1,N; insertps xmm0,[rsi],N
+    blendps xmm0,xmm1,N; blendpd xmm0,xmm1,N; pblendw xmm0,[rsi],N; insertps xmm0,xmm1,N
     palignr xmm0,xmm1,S; psrldq xmm0,S; pslldq xmm0,S; unpcklps xmm0,xmm1; unpckhpd xmm0,xmm1
     punpckhwd xmm0,xmm1; movhlps xmm0,xmm1; movlhps xmm0,xmm1; movhps xmm0,[rsi]; movlpd xmm0,[rsi]
     movss xmm0,xmm1; movsd xmm0,xmm1; movddup xmm0,[rsi]; pinsrb xmm0,eax,N; pinsrw xmm0,eax,N
-    pinsrq xmm0,rax,N; pextrd eax,xmm1,N; pextrb eax,xmm1,N; extractps eax,xmm1,N"""
+    pinsrq xmm0,rax,N; pextrd eax,xmm1,N; pextrb eax,xmm1,N; extractps eax,xmm1,N; insertps xmm0,[rsi],N"""
 ANY_WIDTH = """vpshufd V0,V1,N; vpshuflw V0,V1,N; vpshufhw V0,V1,N; vpermilps V0,V1,N; vpermilpd V0,V1,N
     vshufps V0,V1,V2,N; vshufpd V0,V1,V2,N; vpalignr V0,V1,V2,S; vpsrldq V0,V1,S; vpslldq V0,V1,S
     vunpcklps V0,V1,V2; vunpckhps V0,V1,[rsi]; vunpcklpd V0,V1,V2; vunpckhpd V0,V1,V2; vpunpcklbw V0,V1,V2
@@ -104,7 +104,10 @@ def executed(lines, width, folder):
     prologue = "".join(f"vmovups {width}mm{i},[rdi+{size * i}]\n" for i in range(3))
     prologue += f"mov rax,[rdi+{2 * size}]\nlea rsi,[rdi+{3 * size}]\n" + "kxnorq k1,k1,k1\n" * (width == "z")
     functions = [
-        (f"f{i}", f"{prologue}{line}\n" + ("mov [rdi],rax" if " eax," in line else f"vmovups [rdi],{width}mm0"))
+        (
+            f"f{i}",
+            f"{prologue}{line}\n" + ("mov [rdi],rax" if " eax," in line else f"vmovups [rdi],{width}mm0"),
+        )
         for i, line in enumerate(lines)
     ]
     (folder / "run.s").write_text(assembly(functions))
@@ -149,7 +152,9 @@ def test_avx512_diagrams_agree_with_llvm(describe):
 
 def test_a_ternlog_formula_has_the_immediate_as_its_truth_table(describe):
     tables = range(1, 255)
-    for table, found in zip(tables, describe([f"vpternlogd zmm0,zmm1,zmm2,{t}" for t in tables]), strict=True):
+    for table, found in zip(
+        tables, describe([f"vpternlogd zmm0,zmm1,zmm2,{t}" for t in tables]), strict=True
+    ):
         formula = found["description"].partition(" = ")[2]
         assert eval(formula, {"zmm0": 0xF0, "zmm1": 0xCC, "zmm2": 0xAA}) & 0xFF == table
 
@@ -160,7 +165,10 @@ WORDS = {
     "vinserti64x4 zmm0,zmm1,ymm2,1": ("insert", "ymm2 as the high 256 bits of zmm1"),
     "vextractf32x4 xmm0,zmm1,2": ("extract", "128-bit block 2 of zmm1"),
     "vpgatherqd ymm0{k2},[zmm14*1]": ("gather", "8 32-bit integers from the 8 addresses in zmm14, where k2"),
-    "vgatherdpd ymm0,[rax+xmm1*8],ymm2": ("gather", "4 doubles from rax + 8*xmm1 (32-bit indexes), where ymm2"),
+    "vgatherdpd ymm0,[rax+xmm1*8],ymm2": (
+        "gather",
+        "4 doubles from rax + 8*xmm1 (32-bit indexes), where ymm2",
+    ),
     "vscatterdps [rax+zmm1*4]{k1},zmm0": ("scatter", "16 floats to rax + 4*zmm1"),
     "vpmuludq zmm0,zmm1,zmm2": ("wide", "low 32 bits of 8 64-bit lanes"),
     "vpsrlq zmm0,zmm1,32": ("shift", "each of 8 64-bit integers right by 32"),
@@ -172,7 +180,10 @@ WORDS = {
     "vpcmpud k1{k2},zmm0,zmm1,1": ("mask", "16 unsigned 32-bit integers of zmm0 with zmm1: <, where k2"),
     "vmovups zmm0{k1}{z},[rax]": ("load", "load 16 floats, where k1 is set; the rest become zero"),
     "vmaskmovpd [rax],ymm1,ymm2": ("store", "store 4 doubles, where ymm1 has its top bit set"),
-    "vfmadd231ps zmm0,zmm1,[rax]{1to16}": ("multiply", "zmm0 += zmm1 * memory (one value from memory, broadcast)"),
+    "vfmadd231ps zmm0,zmm1,[rax]{1to16}": (
+        "multiply",
+        "zmm0 += zmm1 * memory (one value from memory, broadcast)",
+    ),
     "vfmadd132sd xmm0,xmm1,xmm2": ("multiply", "one double: xmm0 = xmm0 * xmm2 + xmm1"),
     "vfnmadd213pd ymm0,ymm1,ymm2": ("multiply", "4 doubles: ymm0 = ymm2 - ymm1 * ymm0"),
     "vpdpbusd zmm0,zmm1,zmm2": ("multiply", "4 products to each of 16 32-bit integers"),
@@ -215,7 +226,11 @@ def test_an_instruction_in_no_table_is_not_described(describe):
 FULL_SWEEP = os.environ.get("GLASSMM_FULL_SWEEP") == "1"
 COMPILERS, LEVELS = ["gcc", "clang-14", "clang-19"], ["-O0", "-O1", "-O2", "-O3", "-O3 -ffast-math"]
 CPUS = ["x86-64", "nehalem", "haswell", "knl", "skylake-avx512", "icelake-server"]
-FEW_BUILDS = [("gcc", "-O0", "x86-64"), ("gcc", "-O3 -ffast-math", "icelake-server"), ("clang-19", "-O2", "haswell")]
+FEW_BUILDS = [
+    ("gcc", "-O0", "x86-64"),
+    ("gcc", "-O3 -ffast-math", "icelake-server"),
+    ("clang-19", "-O2", "haswell"),
+]
 
 
 def undescribed(explain, source, compiler, flags, *options):
@@ -227,7 +242,8 @@ def undescribed(explain, source, compiler, flags, *options):
 
 
 @pytest.mark.parametrize(
-    ("compiler", "level", "cpu"), list(itertools.product(COMPILERS, LEVELS, CPUS)) if FULL_SWEEP else FEW_BUILDS
+    ("compiler", "level", "cpu"),
+    list(itertools.product(COMPILERS, LEVELS, CPUS)) if FULL_SWEEP else FEW_BUILDS,
 )
 def test_all_that_compilers_make_of_loop_nests_is_described(explain, compiler, level, cpu):
     source = Path(__file__).parent / "data" / "x86_loop_nests.c"

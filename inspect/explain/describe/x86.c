@@ -62,9 +62,9 @@ static void add_mask(GString *text, const x86_rule *rule, const x86_form *f)
     ZydisMaskMode mode = f->x->info.avx.mask.mode;
     if (is_vector || mode == ZYDIS_MASK_MODE_ZEROING || mode == ZYDIS_MASK_MODE_CONTROL_ZEROING ||
         x86_class(f->d) == ZYDIS_REGCLASS_MASK)
-        g_string_append(text, "; the rest become zero");
+        g_string_append(text, f->is_scalar ? "; else it becomes zero" : "; the rest become zero");
     else if (mode == ZYDIS_MASK_MODE_MERGING)
-        g_string_append(text, "; the rest keep their values");
+        g_string_append(text, f->is_scalar ? "; else it keeps its value" : "; the rest keep their values");
 }
 
 static void add_rounding(GString *text, const x86_form *f)
