@@ -1,0 +1,264 @@
+"""Groups are found from data flow: under any register names and schedule, and not in look-alikes.
+
+In a fragment, what follows `;` is the kind of group that the instruction must be in; `-` is none.
+"""
+
+import random
+import re
+import textwrap
+
+import pytest
+
+X86 = {
+    "gathered_column": """
+        kxnorw k1, k0, k0
+        vpbroadcastq zmm2, rdx                          ; address-setup
+        vpbroadcastq zmm3, rsi                          ; address-setup
+        vpxord zmm8, zmm8, zmm8                         ; clear-accumulators
+        again:
+        vpmuludq zmm4, zmm1, zmm2                       ; wide-multiply
+        vpsrlq zmm5, zmm1, 32                           ; wide-multiply
+        vpmuludq zmm6, zmm5, zmm2                       ; wide-multiply
+        vpsllq zmm7, zmm6, 32                           ; wide-multiply
+        vpaddq zmm9, zmm4, zmm7                         ; wide-multiply
+        vpaddq zmm10, zmm9, zmm3                        ; address-vectors
+        vpaddq zmm11, zmm10, zmm2                       ; address-vectors
+        kmovw k2, k1                                    ; gather-mask
+        vpgatherqd ymm12 {k2}, [zmm10]                  ; gather
+        kxnorw k3, k0, k0                               ; gather-mask
+        vpgatherqd ymm13 {k3}, [zmm11]                  ; gather
+        vinserti64x4 zmm14, zmm12, ymm13, 1             ; join-halves
+        vpmulld zmm15, zmm14, [rdi]                     ; multiply-add
+        vpaddd zmm8, zmm8, zmm15                        ; multiply-add
+        add rdi, 64                                     ; loop-control
+        cmp rdi, rcx                                    ; loop-control
+        jne again                                       ; loop-control
+    """,
+    "both_cross_products": """
+        vpsrlq ymm2, ymm0, 32                           ; wide-multiply
+        vpsrlq ymm3, ymm1, 32                           ; wide-multiply
+        vpmuludq ymm4, ymm2, ymm1                       ; wide-multiply
+        vpmuludq ymm5, ymm0, ymm3                       ; wide-multiply
+        vpaddq ymm6, ymm4, ymm5                         ; wide-multiply
+        vpsllq ymm7, ymm6, 32                           ; wide-multiply
+        vpmuludq ymm8, ymm1, ymm0                       ; wide-multiply
+        vpaddq ymm9, ymm8, ymm7                         ; wide-multiply
+    """,
+    "horizontal_sum": """
+        vextractf128 xmm1, ymm0, 1                      ; horizontal-sum
+        vaddps xmm2, xmm0, xmm1                         ; horizontal-sum
+        vmovhlps xmm3, xmm2, xmm2                       ; horizontal-sum
+        vaddps xmm4, xmm3, xmm2                         ; horizontal-sum
+        vmovshdup xmm5, xmm4                            ; horizontal-sum
+        vaddss xmm6, xmm4, xmm5                         ; horizontal-sum
+    """,
+    "masked_row_update": """
+        mov eax, -1
+        bzhi eax, eax, ecx                              ; masked-tail
+        kmovw k1, eax                                   ; masked-tail
+        vbroadcastss zmm0, dword ptr [rdi]              ; broadcast-fma
+        vmovups zmm1 {k1} {z}, [rsi]                    ; masked-tail
+        vfmadd231ps zmm2, zmm0, zmm1                    ; broadcast-fma
+        vmovups [rdx] {k1}, zmm2                        ; masked-tail
+    """,
+    "frame": """
+        push rbx                                        ; save-registers
+        sub rsp, 64                                     ; -
+        mov rbx, [rsp + 80]                             ; -
+        vmovups ymm0, [rbx]
+        vmovups [rsp + 32], ymm0                        ; spill
+        vmovups ymm1, [rsp + 32]                        ; spill
+        add rsp, 64                                     ; -
+        pop rbx                                         ; restore-registers
+    """,
+    "column_by_hand": """
+        vmovss xmm0, dword ptr [rsi]                    ; lane-by-lane
+        vinsertps xmm1, xmm0, dword ptr [rsi + 400], 16 ; lane-by-lane
+        vinsertps xmm2, xmm1, dword ptr [rsi + 800], 32 ; lane-by-lane
+        vinsertps xmm3, xmm2, dword ptr [rsi + 1200], 48 ; lane-by-lane
+    """,
+    "transposition": """
+        vunpcklps xmm4, xmm0, xmm1                      ; register-transposition
+        vunpckhps xmm5, xmm0, xmm1                      ; register-transposition
+        vunpcklps xmm6, xmm2, xmm3                      ; register-transposition
+        vunpckhps xmm7, xmm2, xmm3                      ; register-transposition
+        vmovlhps xmm8, xmm4, xmm6                       ; register-transposition
+        vmovhlps xmm9, xmm6, xmm4                       ; register-transposition
+        vmovlhps xmm10, xmm5, xmm7                      ; register-transposition
+        vmovhlps xmm11, xmm7, xmm5                      ; register-transposition
+    """,
+    "two_accumulators_and_a_remainder": """
+        vxorps xmm0, xmm0, xmm0                         ; clear-accumulators
+        vxorps xmm1, xmm1, xmm1                         ; clear-accumulators
+        wide:
+        vmovups xmm2, [rdi]                             ; multiply-add
+        vfmadd231ps xmm0, xmm2, [rsi]                   ; multiply-add
+        vfmadd231ps xmm1, xmm2, [rsi + 16]              ; multiply-add
+        dec rcx                                         ; loop-control
+        jne wide                                        ; loop-control
+        vaddps xmm3, xmm0, xmm1                         ; merge-sums
+        vhaddps xmm4, xmm3, xmm3                        ; horizontal-sum
+        vhaddps xmm5, xmm4, xmm4                        ; horizontal-sum
+        narrow:
+        vmovss xmm6, dword ptr [rdi]                    ; scalar-remainder
+        vfmadd231ss xmm5, xmm6, dword ptr [rsi]         ; scalar-remainder
+        dec r8                                          ; loop-control
+        jne narrow                                      ; loop-control
+        vmovss dword ptr [rdx], xmm5                    ; store-sums
+    """,
+}
+
+A64 = {
+    "by_element": """
+        movi v2.4s, #0                                  ; clear-accumulators
+        again:
+        ldr q0, [x0], #16                               ; broadcast-fma
+        ldr q1, [x1], #16                               ; broadcast-fma
+        fmla v2.4s, v1.4s, v0.s[1]                      ; broadcast-fma
+        subs x3, x3, #1                                 ; loop-control
+        b.ne again                                      ; loop-control
+        str q2, [x2]                                    ; store-sums
+    """,
+    "predicated": """
+        ptrue p1.s                                      ; -
+        whilelt p0.s, x3, x4                            ; predicated-tail
+        ld1w {z0.s}, p0/z, [x0]                         ; predicated-tail
+        ld1w {z1.s}, p1/z, [x1]                         ; multiply-add
+        fmla z2.s, p0/m, z0.s, z1.s                     ; multiply-add
+        faddv s3, p1, z2.s                              ; horizontal-sum
+    """,
+    "streaming": """
+        stp d8, d9, [sp, #-16]!                         ; save-registers
+        smstart                                         ; enter-streaming
+        ptrue p0.s
+        ld1w {za1h.s[w12, 0]}, p0/z, [x0]               ; za-transposition
+        st1w {za1v.s[w12, 0]}, p0, [x3]                 ; za-transposition
+        zero {za}                                       ; clear-accumulators
+        again:
+        ld1w {z0.s}, p0/z, [x3]                         ; outer-product
+        ld1w {z1.s}, p0/z, [x1]                         ; outer-product
+        fmopa za0.s, p0/m, p0/m, z0.s, z1.s             ; outer-product
+        subs x4, x4, #1                                 ; loop-control
+        b.ne again                                      ; loop-control
+        st1w {za0h.s[w12, 0]}, p0, [x2]                 ; store-sums
+        smstop                                          ; leave-streaming
+        ldp d8, d9, [sp], #16                           ; restore-registers
+    """,
+}
+FRAGMENTS = X86 | A64
+
+# A fragment, a change to it, and the kind of group that it then no longer holds.
+NEAR_MISSES = [
+    ("gathered_column", "vpsrlq zmm5, zmm1, 32", "vpsrlq zmm5, zmm1, 16", "wide-multiply"),
+    ("gathered_column", "vpsrlq zmm5, zmm1, 32", "vpsrlq zmm5, zmm0, 32", "wide-multiply"),
+    ("gathered_column", "zmm6, zmm5, zmm2", "zmm6, zmm5, zmm3", "wide-multiply"),
+    ("gathered_column", "zmm12, ymm13, 1", "zmm12, ymm12, 1", "join-halves"),
+    ("gathered_column", "zmm12, ymm13, 1", "zmm12, ymm13, 0", "join-halves"),
+    ("gathered_column", r"k(movw|xnorw) (k[23]).*", r"vpcmpq \2, zmm1, zmm2, 1", "gather-mask"),
+    ("gathered_column", "vpaddd zmm8, zmm8", "vpaddd zmm0, zmm8", "clear-accumulators"),
+    ("horizontal_sum", r"(vadds?p?s xmm\d), xmm\d, xmm(\d)", r"\1, xmm9, xmm\2", "horizontal-sum"),
+    ("horizontal_sum", "vadd", "vmul", "horizontal-sum"),
+    ("horizontal_sum", "vadd", "vsub", "horizontal-sum"),
+    ("horizontal_sum", r"vmov\w+ (xmm\d, xmm\d).*", r"vpermilps \1, 177", "horizontal-sum"),
+    ("masked_row_update", "bzhi.*", "nop", "masked-tail"),
+    ("masked_row_update", "kmovw k1, eax", "vcmpltps k1, zmm5, zmm6", "masked-tail"),
+    ("masked_row_update", "vbroadcastss zmm0, dword ptr", "vmovups zmm0,", "broadcast-fma"),
+    ("frame", r"vmovups ymm1, \[rsp \+ 32\]", "vmovss xmm1, dword ptr [rsp + 36]", "spill"),
+    ("frame", r"ymm1, \[rsp \+ 32\]", "ymm1, [rsp]", "spill"),
+    ("frame", r"\[rsp \+ 32\]", "[rsi + 32]", "spill"),
+    ("column_by_hand", r"vmovss xmm0, dword ptr", "vmovups xmm0,", "lane-by-lane"),
+    ("transposition", "xmm2, xmm3", "xmm0, xmm1", "register-transposition"),
+    ("two_accumulators_and_a_remainder", "vfmadd231ss xmm5", "vfmadd231ss xmm7", "scalar-remainder"),
+    ("predicated", "whilelt p0.s, x3, x4", "ptrue p0.s", "predicated-tail"),
+    ("streaming", "za1v", "za1h", "za-transposition"),
+    ("streaming", "za1v", "za2v", "za-transposition"),
+]
+
+
+def parse(fragment):
+    lines = textwrap.dedent(fragment).strip().splitlines()
+    return [(text.strip(), kind.strip()) for text, _, kind in (line.partition(";") for line in lines)]
+
+
+VECTOR = re.compile(r"\b([xyz]mm|[vzqs])(\d+)\b")
+
+
+def rename(lines, rng):
+    numbers = rng.sample(range(16), 16)
+    return [(VECTOR.sub(lambda m: f"{m[1]}{numbers[int(m[2])]}", text), kind) for text, kind in lines]
+
+
+def can_swap(first, second):
+    """Two vector instructions, neither of which stores, or names the other's destination or mask."""
+    named = [[m[2] for m in VECTOR.finditer(text)] + re.findall(r"\bk\d", text) for text in (first, second)]
+    if not all(named) or any(re.match(r"\w+ (\w+ ptr )?\[|st|.*\bza", text) for text in (first, second)):
+        return False
+    written = [{names[0], *(name for name in names if name[0] == "k")} for names in named]
+    return not (written[0] & set(named[1]) or written[1] & set(named[0]))
+
+
+def reschedule(lines, rng):
+    lines = list(lines)
+    for i in rng.choices(range(len(lines) - 1), k=200):
+        if can_swap(lines[i][0], lines[i + 1][0]):
+            lines[i : i + 2] = lines[i + 1], lines[i]
+    return lines
+
+
+@pytest.fixture
+def explain_lines(explain, kernel):
+    """The instructions of a fragment, by their index in it."""
+
+    def run(lines):
+        listing = kernel("".join(f"{text}\n" for text, _ in lines) + "ret\n", "fragment.lst")
+        return {entry["line"] - 1: entry for entry in explain(listing)["instructions"]}
+
+    return run
+
+
+@pytest.mark.parametrize("seed", [None, 1, 2])
+@pytest.mark.parametrize("name", FRAGMENTS)
+def test_groups_survive_renaming_and_rescheduling(explain_lines, name, seed):
+    lines = parse(FRAGMENTS[name])
+    if seed:
+        rng = random.Random(seed)
+        lines = reschedule(rename(lines, rng), rng)
+    found = explain_lines(lines)
+    assert [(text, kind and (found[i]["group_kind"] or "-")) for i, (text, kind) in enumerate(lines)] == lines
+
+
+@pytest.mark.parametrize(("name", "old", "new", "kind"), NEAR_MISSES)
+def test_a_near_miss_is_no_group(explain_lines, name, old, new, kind):
+    lines = parse(FRAGMENTS[name])
+    assert kind in dict(lines).values()
+    found = explain_lines([(re.sub(old, new, text), "") for text, _ in lines])
+    assert all(entry["description"] for entry in found.values())
+    assert kind not in {entry["group_kind"] for entry in found.values()}
+
+
+@pytest.mark.parametrize(
+    ("rounds", "name"),
+    [
+        (slice(0, 6), "a horizontal sum, 8 -> 4 -> 2 -> 1 lanes"),
+        (slice(2, 6), "a horizontal sum, 4 -> 2 -> 1 lanes"),
+        (slice(0, 4), "part of a horizontal sum, 8 -> 4 -> 2 lanes"),
+    ],
+)
+def test_a_horizontal_sum_names_the_rounds_that_it_has(explain_lines, rounds, name):
+    assert explain_lines(parse(X86["horizontal_sum"])[rounds])[0]["group"] == name
+
+
+def test_the_knights_landing_listing_has_the_groups_that_its_poster_asked_about(explain, shared):
+    options = ["--args", "A,B,C", "--type", "i32", "--shape", "1000x1000x1000", "--static"]
+    found = {i["line"]: i for i in explain(shared / "cases" / "knl_listing.s", *options)["instructions"]}
+    expected = {
+        "wide-multiply": [*range(110, 116), *range(119, 125)],
+        "address-vectors": [116, 117, 118, *range(125, 132)],
+        "gather-mask": [132, 134, 137, 139, 142, 144, 147, 149],
+        "join-halves": [136, 141, 146, 151],
+        "merge-sums": [166, 167, 168],
+        "horizontal-sum": [*range(169, 178)],
+        "scalar-remainder": [*range(185, 200)],
+    }
+    assert {kind: [n for n in found if found[n]["group_kind"] == kind] for kind in expected} == expected
+    assert found[169]["group"] == "a horizontal sum, 16 -> 8 -> 4 -> 2 -> 1 lanes"
