@@ -16,7 +16,7 @@ static bool is_half_multiply(const node *n)
     return n && n->operation == OPERATION_WIDE_MULTIPLY && n->element_bytes == 8 && n->input_count > 0;
 }
 
-static bool is_wide_add(const node *n) { return n && n->operation == OPERATION_ADD && n->element_bytes == 8; }
+static bool is_wide_add(const node *n) { return n && is_addition(n) && n->element_bytes == 8; }
 
 static bool has_factor(const node *multiply, const input *value)
 {

@@ -56,6 +56,13 @@ void nodes_add_sources(nodes *set, node_test *test)
 
 unsigned operand_bytes(const operand *o) { return o ? o->lanes * o->lane_bytes : 0; }
 
+/* The class also holds subtraction and negation. */
+bool is_addition(const node *n)
+{
+    return n->operation == OPERATION_ADD && !strstr(n->instruction->mnemonic, "sub") &&
+           !strstr(n->instruction->mnemonic, "neg");
+}
+
 bool is_copy(const node *n)
 {
     return n->operation == OPERATION_MOVE && !n->memory && n->input_count == 1 && n->result &&

@@ -27,7 +27,7 @@ static bool read_fold(node *n, fold *out)
         *out = (fold){n, NULL, last_input(n), last_input(n)->operand->lanes};
         return n->input_count == 1 || same_value(n->inputs, last_input(n)) || n->result->lanes == 1;
     }
-    for (unsigned i = 0; n->operation == OPERATION_ADD && n->input_count == 2 && i < 2; i++) {
+    for (unsigned i = 0; is_addition(n) && n->input_count == 2 && i < 2; i++) {
         node *shuffle = maker(&n->inputs[i]);
         const input *value = &n->inputs[1 - i];
         if (!moves_lanes(shuffle) || (shuffle->operation == OPERATION_SHIFT_RIGHT && !n->is_float &&
@@ -172,7 +172,7 @@ void find_pairwise_sums(graph *g, node *n)
 
 static bool is_scalar_add(const node *n)
 {
-    return n->operation == OPERATION_ADD && n->is_float && !n->is_vector;
+    return is_addition(n) && n->is_float && !n->is_vector;
 }
 
 /* A vector of products whose lanes are taken out one by one and added to a scalar. */
@@ -217,7 +217,7 @@ static bool is_finished_sum(const node *reader, const input *in, unsigned depth)
 
 static bool is_merge(const node *n, unsigned depth)
 {
-    return n->operation == OPERATION_ADD && n->input_count == 2 && !same_value(n->inputs, n->inputs + 1) &&
+    return is_addition(n) && n->input_count == 2 && !same_value(n->inputs, n->inputs + 1) &&
            is_finished_sum(n, n->inputs, depth) && is_finished_sum(n, n->inputs + 1, depth);
 }
 
