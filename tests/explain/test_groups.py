@@ -11,7 +11,7 @@ import pytest
 
 X86 = {
     "gathered_column": """
-        kxnorw k1, k0, k0
+        kxnorw k1, k0, k0                               ; mask-setup
         vpbroadcastq zmm2, rdx                          ; address-setup
         vpbroadcastq zmm3, rsi                          ; address-setup
         vpxord zmm8, zmm8, zmm8                         ; clear-accumulators
@@ -70,6 +70,29 @@ X86 = {
         vmovups ymm1, [rsp + 32]                        ; spill
         add rsp, 64                                     ; -
         pop rbx                                         ; restore-registers
+    """,
+    "overlap": """
+        lea rax, [rsi + 4*rcx]
+        cmp rdx, rax                                    ; overlap-check
+        jb done                                         ; overlap-check
+        vmovups ymm0, [rsi]
+        vmovups [rdx], ymm0
+        done:
+    """,
+    "packing": """
+        again:
+        vmovups ymm0, [rsi]                             ; copy
+        vmovups [rdx], ymm0                             ; copy
+        add rsi, r8                                     ; loop-control
+        add rdx, 32                                     ; loop-control
+        cmp rdx, rcx                                    ; loop-control
+        jb again                                        ; loop-control
+    """,
+    "in_order": """
+        vmulps xmm1, xmm2, xmm3
+        vaddss xmm0, xmm0, xmm1                         ; ordered-sum
+        vshufps xmm4, xmm1, xmm1, 85                    ; ordered-sum
+        vaddss xmm0, xmm0, xmm4                         ; ordered-sum
     """,
     "column_by_hand": """
         vmovss xmm0, dword ptr [rsi]                    ; lane-by-lane
@@ -166,6 +189,9 @@ NEAR_MISSES = [
     ("frame", r"vmovups ymm1, \[rsp \+ 32\]", "vmovss xmm1, dword ptr [rsp + 36]", "spill"),
     ("frame", r"ymm1, \[rsp \+ 32\]", "ymm1, [rsp]", "spill"),
     ("frame", r"\[rsp \+ 32\]", "[rsi + 32]", "spill"),
+    ("overlap", "cmp rdx", "cmp rsi", "overlap-check"),
+    ("overlap", r"rsi \+ 4", "r8 + 4", "overlap-check"),
+    ("packing", r"vmovups ymm0, \[", "vaddps ymm0, ymm1, [", "copy"),
     ("column_by_hand", r"vmovss xmm0, dword ptr", "vmovups xmm0,", "lane-by-lane"),
     ("transposition", "xmm2, xmm3", "xmm0, xmm1", "register-transposition"),
     ("two_accumulators_and_a_remainder", "vfmadd231ss xmm5", "vfmadd231ss xmm7", "scalar-remainder"),
@@ -262,3 +288,50 @@ def test_the_knights_landing_listing_has_the_groups_that_its_poster_asked_about(
     }
     assert {kind: [n for n in found if found[n]["group_kind"] == kind] for kind in expected} == expected
     assert found[169]["group"] == "a horizontal sum, 16 -> 8 -> 4 -> 2 -> 1 lanes"
+
+
+ROW_UPDATE = """
+    void mm(long M, long N, long K, const float *A, const float *B, float *RESTRICT C)
+    {
+        for (long i = 0; i < M; i++)
+            for (long k = 0; k < K; k++) {
+                float a = A[i * K + k];
+                for (long j = 0; j < N; j++)
+                    C[i * N + j] += a * B[k * N + j];
+            }
+    }
+"""
+
+
+@pytest.mark.parametrize("qualifier", ["", "restrict"])
+def test_a_compiler_checks_for_overlap_unless_told_that_there_is_none(explain, kernel, need, qualifier):
+    need("avx2")
+    source = kernel(ROW_UPDATE.replace("RESTRICT", qualifier))
+    found = explain(source, "--cflags", "-O3 -mavx2 -mfma", "--shape", "2x75x2")["instructions"]
+    kinds = {entry["group_kind"] for entry in found}
+    assert ("overlap-check" in kinds) == (qualifier == "")
+    assert {"broadcast-fma", "scalar-remainder"} <= kinds
+    assert "storing C" in {entry["group"] for entry in found}
+
+
+def test_a_run_tells_which_matrix_is_packed(explain, kernel):
+    source = kernel("""
+        void mm(long M, long N, long K, const float *A, const float *B, float *C)
+        {
+            static float column[64];
+            for (long j = 0; j < N; j++) {
+                for (long k = 0; k < K; k++)
+                    column[k] = B[k * N + j];
+                for (long i = 0; i < M; i++) {
+                    float sum = 0;
+                    for (long k = 0; k < K; k++)
+                        sum += A[i * K + k] * column[k];
+                    C[i * N + j] = sum;
+                }
+            }
+        }
+    """)
+    found = explain(source, "--cflags", "-O1", "--shape", "3x4x5")["instructions"]
+    packing = {(entry["group"], entry["source_line"]) for entry in found if entry["group_kind"] == "packing"}
+    assert packing == {("packing B", 6)}
+    assert "scalar-remainder" not in {entry["group_kind"] for entry in found}

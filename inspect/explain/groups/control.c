@@ -1,4 +1,4 @@
-/* What decides which work is done: the masks of a tail, checks for overlap, and loop control. */
+/* What decides which work is done: the masks of a tail, and loop control. */
 #include "inspect/explain/groups/groups.h"
 
 static bool builds_mask(const node *n)
@@ -81,43 +81,6 @@ void find_tail(graph *g, node *n)
             nodes_add(members, user);
     const node *access = members->pdata[members->len - 1];
     add_group(g, access, members, captions[g->listing->isa]);
-}
-
-/* The matrix that the run saw the value point into, or MATRIX_COUNT. */
-static matrix_id pointee(const input *in)
-{
-    EACH (producer, in->producers)
-        if (producer->seen && producer->seen->content == CONTENT_ADDRESS)
-            return producer->seen->matrix;
-    return MATRIX_COUNT;
-}
-
-static bool only_decides(const node *n)
-{
-    return !n->memory && n->operation != OPERATION_CALL && !is_stepped(n) && !n->is_vector;
-}
-
-/* Nothing else compares or subtracts addresses in different matrices. Which values are addresses takes a run.
- */
-void find_overlap_check(graph *g, node *n)
-{
-    if ((n->operation != OPERATION_COMPARE && n->operation != OPERATION_ADD) || n->input_count != 2 ||
-        !n->steers)
-        return;
-    matrix_id a = pointee(&n->inputs[0]), b = pointee(&n->inputs[1]);
-    if (a == b || a == MATRIX_COUNT || b == MATRIX_COUNT || (a != MATRIX_C && b != MATRIX_C))
-        return;
-    g_autoptr(nodes) members = nodes_of(n);
-    EACH (member, members)
-        EACH (reader, member->readers) {
-            if (nodes_have(reader->addressers, member))
-                return;
-            nodes_add(members, only_decides(reader) ? reader : NULL);
-        }
-    add_group(g, n, members,
-              (caption){"overlap-check", "a run-time check that the matrices do not overlap",
-                        "A store to C might change A or B, and then only scalar code gives the source's "
-                        "result. Declaring the pointers `restrict` removes the check."});
 }
 
 bool is_stepped(const node *n)

@@ -97,14 +97,6 @@ void find_restored_register(graph *g, node *n)
                 add_alone(g, n, (caption){"restore-registers", "restoring the caller's registers", NULL});
 }
 
-static const operand *base_of(const node *n)
-{
-    for (size_t i = 0; i < n->effects.count; i++)
-        if (n->effects.operands[i].use & USE_ADDRESS)
-            return &n->effects.operands[i];
-    return NULL;
-}
-
 /* Adds the ways in which `other` uses the slot. False if it takes the bytes apart or joins them with their
  * neighbours, as befits a local array. */
 static bool note_uses(const operand *slot, const node *other, unsigned *uses)
@@ -139,7 +131,7 @@ void find_spill(graph *g, node *n)
     unsigned uses = 0;
     for (const node *other = &g->nodes[n->function];
          other < g->nodes + g->count && other->function == n->function; other++)
-        if (uses_slot(g, other) && base_of(other)->start == base_of(n)->start &&
+        if (uses_slot(g, other) && address_base(other)->start == address_base(n)->start &&
             !note_uses(n->memory, other, &uses))
             return;
     if (uses & USE_READ && uses & USE_WRITTEN)

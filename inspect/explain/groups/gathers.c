@@ -107,19 +107,40 @@ static bool is_refill(const node *n)
            (n->input_count == 0 || (n->input_count == 1 && n->inputs->operand->bank == BANK_MASK));
 }
 
+/* Whether the instructions make a mask from nothing else, and only for gathers to copy. */
+static bool is_fixed_pattern(const nodes *steps)
+{
+    EACH (step, steps) {
+        EACH (source, step->sources)
+            if (!nodes_have(steps, source))
+                return false;
+        EACH (reader, step->readers)
+            if (!is_refill(reader) && !is_gather_or_scatter(reader))
+                return false;
+    }
+    return true;
+}
+
 void find_gather_mask(graph *g, node *n)
 {
     if (!is_gather_or_scatter(n) || !n->mask || !(n->mask->use & USE_WRITTEN))
         return;
-    EACH (masker, n->maskers)
-        if (is_refill(masker) && nodes_all(masker->readers, is_gather_or_scatter))
-            add_alone(g, masker,
-                      is_gather(n) ? (caption){"gather-mask", "refilling a gather's mask",
-                                               "A gather loads the lanes whose mask bit is set and clears "
-                                               "the mask as it goes, so each one needs it refilled."}
-                                   : (caption){"gather-mask", "refilling a scatter's mask",
-                                               "A scatter stores the lanes whose mask bit is set and clears "
-                                               "the mask as it goes, so each one needs it refilled."});
+    const char *what = is_gather(n) ? "gather" : "scatter";
+    g_autofree char *name = g_strdup_printf("refilling a %s's mask", what);
+    g_autofree char *ahead = g_strdup_printf("making the mask that each %s gets a copy of", what);
+    g_autofree char *reason =
+        g_strdup_printf("A %s %s the lanes whose mask bit is set and clears the mask as it "
+                        "goes, so each one needs it refilled.",
+                        what, is_gather(n) ? "loads" : "stores");
+    EACH (masker, n->maskers) {
+        if (!is_refill(masker) || !nodes_all(masker->readers, is_gather_or_scatter))
+            continue;
+        add_alone(g, masker, (caption){"gather-mask", name, reason});
+        g_autoptr(nodes) pattern = nodes_of(masker);
+        nodes_add_sources(pattern, is_refill);
+        if (is_fixed_pattern(pattern))
+            add_group(g, pattern->pdata[pattern->len - 1], pattern, (caption){"mask-setup", ahead, NULL});
+    }
 }
 
 static bool computes_index_vector(const node *n)

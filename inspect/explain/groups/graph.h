@@ -71,6 +71,7 @@ void nodes_add_sources(nodes *set, node_test *test);
 
 unsigned operand_bytes(const operand *o);
 bool is_stack_pointer(const graph *g, const operand *o);
+const operand *address_base(const node *n); /* or null */
 bool is_addition(const node *n);
 bool is_copy(const node *n);
 /* Looks through copies from register to register. */

@@ -11,7 +11,7 @@ static recogniser *const recognisers[] = {
     find_merged_sums,       find_lane_by_lane,    find_register_transposition,
     find_joined_halves,     find_cleared_sums,    find_tail,
     find_vector_products,   find_scalar_products, find_stored_sums,
-    find_packing,           find_overlap_check,   find_loop_control,
+    find_packing,           find_loop_control,
 };
 
 static GArray *entries_of_group(graph *g, const node *anchor, caption c)
@@ -79,5 +79,6 @@ void explanation_find_groups(explanation *e)
         for (node *n = g->nodes; n < g->nodes + g->count; n++)
             if (n->instruction && !n->grouped)
                 recognisers[i](g, n);
+    find_overlap_checks(g);
     index_groups(e);
 }

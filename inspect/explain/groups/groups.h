@@ -33,6 +33,9 @@ recogniser find_lane_by_lane, find_register_transposition, find_joined_halves;
 recogniser find_horizontal_sum, find_pairwise_sums, find_ordered_sum, find_merged_sums, find_cleared_sums;
 recogniser find_outer_product, find_vector_products, find_scalar_products;
 recogniser find_za_transposition, find_za_store, find_stored_sums, find_packing;
-recogniser find_tail, find_overlap_check, find_loop_control;
+recogniser find_tail, find_loop_control;
+
+/* This one looks at the whole listing. */
+void find_overlap_checks(graph *g);
 
 #endif

@@ -56,6 +56,14 @@ void nodes_add_sources(nodes *set, node_test *test)
 
 unsigned operand_bytes(const operand *o) { return o ? o->lanes * o->lane_bytes : 0; }
 
+const operand *address_base(const node *n)
+{
+    for (size_t i = 0; i < n->effects.count; i++)
+        if (n->effects.operands[i].use & USE_ADDRESS)
+            return &n->effects.operands[i];
+    return NULL;
+}
+
 /* The class also holds subtraction and negation. */
 bool is_addition(const node *n)
 {

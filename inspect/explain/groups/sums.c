@@ -170,10 +170,7 @@ void find_pairwise_sums(graph *g, node *n)
                         "rounds."});
 }
 
-static bool is_scalar_add(const node *n)
-{
-    return is_addition(n) && n->is_float && !n->is_vector;
-}
+static bool is_scalar_add(const node *n) { return is_addition(n) && n->is_float && !n->is_vector; }
 
 /* A vector of products whose lanes are taken out one by one and added to a scalar. */
 void find_ordered_sum(graph *g, node *n)
