@@ -21,6 +21,8 @@ bool is_product(const node *n);
 bool is_summing(const node *n);
 /* Whether a product flows into the node through registers. */
 bool carries_products(node *n);
+/* Whether scalar code, `members` with the product `n` among them, takes up where a vector loop leaves off. */
+bool is_remainder(const graph *g, const node *n, const nodes *members);
 bool is_gather(const node *n);
 /* A counter, pointer or vector of indexes that a loop advances by a fixed amount. */
 bool is_stepped(const node *n);

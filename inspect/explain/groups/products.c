@@ -1,5 +1,4 @@
-/* The multiplying itself: outer products, vectors, scalars, and the scalar loop that finishes a vector one.
- */
+/* The multiplying itself: outer products, vectors and scalars. */
 #include "inspect/explain/groups/groups.h"
 
 static bool reads_data(const node *n)
@@ -86,7 +85,13 @@ void find_outer_product(graph *g, node *n)
                         "with a column of A and a row of B, a step of k for a whole block of C."});
 }
 
-static bool is_broadcast(const node *n) { return n->operation == OPERATION_BROADCAST; }
+/* Without AVX2 a scalar is spread by a shuffle that picks lane 0 throughout. */
+static bool is_broadcast(const node *n)
+{
+    return n->operation == OPERATION_BROADCAST ||
+           (n->operation == OPERATION_SHUFFLE && immediate(n) == 0 && n->input_count > 0 &&
+            operand_bytes(n->result) == 16 && same_value(n->inputs, &n->inputs[n->input_count - 1]));
+}
 
 /* Also one that is built into the multiply: `[rax]{1to16}`, `v1.s[2]`. */
 static bool has_broadcast_factor(const node *n)
@@ -130,59 +135,6 @@ void find_vector_products(graph *g, node *n)
         add_group(g, n, members,
                   (caption){"multiply-add", "multiplying and adding, lane by lane",
                             "Each lane multiplies its own pair of numbers and keeps its own running sum."});
-}
-
-static bool is_any(const node *n) { return n->operation != OPERATION_CALL; }
-
-static bool is_index_arithmetic(const node *n) { return n->steers && !n->memory; }
-
-/* Whether the scalar code starts at the index where the vector loop stops: its counter, or its bound. */
-static bool resumes_index(const graph *g, const node *vector, const nodes *scalars)
-{
-    g_autoptr(nodes) indexes = nodes_of(NULL);
-    EACH (n, scalars)
-        nodes_add_all(indexes, n->addressers);
-    nodes_add_sources(indexes, is_index_arithmetic);
-    EACH (index, indexes) {
-        if (index->loop == vector->loop)
-            return true;
-        EACH (user, index->users)
-            if (index->operation == OPERATION_ARITHMETIC && user->operation == OPERATION_COMPARE &&
-                lies_in(g, user, vector->loop))
-                return true;
-    }
-    return false;
-}
-
-static bool finishes(const graph *g, node *vector, node *scalar, const nodes *members)
-{
-    if (vector->loop == NONE || lies_in(g, scalar, vector->loop))
-        return false;
-    int parent = g->listing->loops[vector->loop].parent;
-    if (scalar->loop != parent && (scalar->loop == NONE || g->listing->loops[scalar->loop].parent != parent))
-        return false;
-    g_autoptr(nodes) slice = nodes_of(NULL);
-    nodes_add_all(slice, members);
-    nodes_add_sources(slice, is_any);
-    if (nodes_have(slice, vector) || resumes_index(g, vector, members))
-        return true;
-    const loop_sighting *loops = g->explanation->loops;
-    return loops && scalar->loop != parent && loops[scalar->loop].over != AXIS_NONE &&
-           loops[scalar->loop].over == loops[vector->loop].over;
-}
-
-static bool is_remainder(const graph *g, node *n, const nodes *members)
-{
-    int tried = NONE;
-    for (node *vector = &g->nodes[n->function]; vector < g->nodes + g->count; vector++) {
-        if (!vector->is_vector || vector->loop == tried || vector->function != n->function ||
-            !is_product(vector))
-            continue;
-        tried = vector->loop;
-        if (finishes(g, vector, n, members))
-            return true;
-    }
-    return false;
 }
 
 void find_scalar_products(graph *g, node *n)
