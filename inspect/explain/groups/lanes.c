@@ -73,6 +73,15 @@ static unsigned count_rows(const nodes *network, const nodes *tops)
     return rows->len;
 }
 
+/* The high and the low interleave of two rows meet nowhere but in those rows. */
+static void add_twins(const graph *g, const node *n, nodes *network)
+{
+    for (node *other = g->nodes; mixes_two(n) && other < g->nodes + g->count; other++)
+        if (other->region == n->region && mixes_two(other) &&
+            same_value(&other->inputs[other->input_count - 1], &n->inputs[n->input_count - 1]))
+            nodes_add(network, other);
+}
+
 /* n vectors go in and n come out, each of which draws on all that went in. */
 void find_register_transposition(graph *g, node *n)
 {
@@ -86,6 +95,7 @@ void find_register_transposition(graph *g, node *n)
             nodes_add(network, passes_on(source) && source->region == n->region ? source : NULL);
         EACH (user, step->users)
             nodes_add(network, passes_on(user) && user->region == n->region ? user : NULL);
+        add_twins(g, step, network);
         nodes_add(columns, nodes_find(step->users, passes_on) ? NULL : step);
     }
     if (columns->len < MIN_ROWS || count_rows(network, columns) != columns->len)
