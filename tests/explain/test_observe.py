@@ -78,6 +78,16 @@ def test_address_vectors_are_followed_from_row_numbers_to_elements(gathered):
     assert (at["one sum"]["useful_lanes"], at["one sum"]["lanes"]) == (1, 4)
 
 
+def test_a_gathers_note_names_its_index_and_not_what_its_destination_held(explain, need, tmp_path):
+    need("avx2")
+    stale = GATHERED.read_text().replace(
+        "vpgatherqd xmm0, [ymm14", "vmovdqa ymm0, ymm11; vpgatherqd xmm0, [ymm14"
+    )
+    (tmp_path / "stale.s").write_text(stale)
+    call = ["--args", "A,B,C", "--type", "i32", "--shape", "30x50x52", "--max-steps", "500"]
+    assert marked(explain("stale.s", *call))["gather"]["note"] == "ymm14 holds 4 addresses, &B[k+4..k+7][j]"
+
+
 def test_high_halves_are_idle_but_an_index_that_has_not_moved_yet_is_not(gathered):
     explanation = gathered(2000)
     at = marked(explanation)

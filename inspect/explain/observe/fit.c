@@ -75,6 +75,17 @@ static bool gather_sample(sample *s)
     return s->first != NULL;
 }
 
+/* An offset that trails far behind the loop's index counts from some other place than the matrix's start. */
+static bool stays_near(const sample *s, const formula *f, const axis axes[2], const int64_t at[2])
+{
+    const position *where = position_of(s->run, s->first);
+    for (unsigned n = 0; n < 2; n++) {
+        if (at[n] - where->at[axes[n]][f->from[axes[n]]] < -s->advance[axes[n]])
+            return false;
+    }
+    return true;
+}
+
 /* "B[k+8..k+15][j]", for numbers that count from `base` in steps of `unit` an element. */
 static bool name_elements(const sample *s, matrix_id id, uint64_t base, int64_t unit, GString *to, fit *out)
 {
@@ -95,7 +106,7 @@ static bool name_elements(const sample *s, matrix_id id, uint64_t base, int64_t 
             f.from[axes[n]] = prefers_index && from < FROM_OUTER ? FROM_INNER - from : from;
             f.scale[axes[n]] = unit * (int64_t)(n ? m->step.column : m->step.row);
         }
-        if (!fits(s, &f, &left))
+        if (!fits(s, &f, &left) || (!base && !stays_near(s, &f, axes, at)))
             continue;
         g_string_append(to, matrix_name(id));
         for (unsigned n = 0; n < 2; n++) {
@@ -106,6 +117,7 @@ static bool name_elements(const sample *s, matrix_id id, uint64_t base, int64_t 
             out->along = steps[n] ? a : out->along;
         }
         out->matrix = id;
+        out->unit = unit;
         return true;
     }
     return false;
@@ -206,6 +218,7 @@ static bool name_offset(const sample *s, matrix_id id, axis a, origin from, int6
     range_print(to, a, from, offset, s->lanes.step / scale, s->lanes.count);
     out->content = CONTENT_OFFSET;
     out->matrix = id;
+    out->unit = unit;
     out->along = s->lanes.step ? a : AXIS_NONE;
     return true;
 }
@@ -214,7 +227,7 @@ static bool name_by_one_index(const sample *s, origin from, GString *to, fit *ou
 {
     const int64_t units[] = {(int64_t)element_size(s->run->out->scene.type), 1};
     for (axis a = AXIS_I; a < (axis)AXES; a++) {
-        if (from != FROM_ZERO && name_index(s, a, from, to, out))
+        if (name_index(s, a, from, to, out))
             return true;
         for (unsigned n = 0; n < 2 * MATRIX_SCRATCH; n++) {
             if (name_offset(s, n / 2, a, from, units[n % 2], to, out))
@@ -247,6 +260,27 @@ static void name_moving_integer(const sample *s, GString *to, fit *out)
     }
 }
 
+/* Lanes that never change have no passes to confirm them, so they must be adjacent rows or columns, and read
+ * in one way alone. */
+static void name_fixed_offsets(const sample *s, GString *to, fit *out)
+{
+    const scene *where = &s->run->out->scene;
+    unsigned readings = 0;
+    fit found = *out;
+    for (unsigned n = 0; n < 4 * MATRIX_SCRATCH; n++) {
+        const matrix_id id = n / 4;
+        const int64_t unit = n & 1 ? 1 : (int64_t)element_size(where->type);
+        const strides step = where->matrices[id].step;
+        if (s->lanes.step == unit * (int64_t)(n & 2 ? step.row : step.column))
+            readings +=
+                name_offset(s, id, n & 2 ? row_axis(id) : column_axis(id), FROM_ZERO, unit, to, &found);
+    }
+    if (readings == 1)
+        *out = found;
+    else
+        g_string_truncate(to, 0);
+}
+
 fit fit_track(const run *r, int entry, unsigned track)
 {
     const record *of = &r->records[entry];
@@ -265,7 +299,7 @@ fit fit_track(const run *r, int entry, unsigned track)
     else if (of->is_unproven && track == TRACK_RESULT)
         out.is_constant = false;
     else if (out.is_constant && ABS(s.lanes.step) > 1 && s.lanes.count > 2)
-        name_by_one_index(&s, FROM_ZERO, text, &out);
+        name_fixed_offsets(&s, text, &out);
     else if (is_regular && !out.is_constant && track != TRACK_PLACE)
         name_moving_integer(&s, text, &out);
     g_strlcpy(out.text, text->str, sizeof out.text);

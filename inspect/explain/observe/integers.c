@@ -69,24 +69,39 @@ static void note_addition(const run *r, int entry, const fit *result, sighting *
         sighting_note(s, "adds the address of %s%s", matrix_name(result->matrix),
                       result->first.count > 1 ? ": from here the lanes are pointers" : "");
     else if (pointer.content && offset.content)
-        sighting_note(s, "adds %s", offset.text);
+        sighting_note(s, "adds %s%s", g_ascii_isdigit(*offset.text) ? "" : "the ", offset.text);
 }
 
-/* A constant that is a whole number of rows of the one matrix that it helps to address. */
-static void note_stride(const run *r, const record *of, const fit *f, sighting *s)
+/* The offset or address that the entry's result helps to make, if its users agree on the matrix and the unit.
+ */
+static fit what_it_makes(const run *r, int entry)
 {
-    const unsigned matrices = of->flows & ((1U << MATRIX_COUNT) - 1);
+    fit made = {.unit = 0};
+    for (const int *user = listing_consumers(r->out->listing, entry); *user != NONE; user++) {
+        const fit f = r->records[*user].executions->len ? fit_track(r, *user, TRACK_RESULT) : made;
+        if (made.unit && f.unit && (f.unit != made.unit || f.matrix != made.matrix))
+            return (fit){.unit = 0};
+        made = f.unit ? f : made;
+    }
+    return made;
+}
+
+/* A constant vector that is a whole number of a matrix's rows. */
+static void note_stride(const run *r, int entry, const fit *f, sighting *s)
+{
+    if (f->first.step || !r->records[entry].in_vector)
+        return;
     const scene *where = &r->out->scene;
-    if (__builtin_popcount(matrices) != 1 || matrices >> MATRIX_SCRATCH || f->first.step || !of->in_vector)
+    const fit made = what_it_makes(r, entry);
+    const staged_matrix *m = &where->matrices[made.matrix];
+    const int64_t line = (int64_t)MAX(m->step.row, m->step.column) * made.unit, value = f->first.first;
+    if (!line || made.matrix == MATRIX_SCRATCH || value < line || value % line)
         return;
-    const matrix_id id = (matrix_id)g_bit_nth_lsf(matrices, -1);
-    const staged_matrix *m = &where->matrices[id];
-    const int64_t line = (int64_t)(MAX(m->step.row, m->step.column) * element_size(where->type));
-    if (f->first.first < line || f->first.first % line ||
-        f->first.first / line > (int64_t)MAX(m->rows, m->columns))
-        return;
-    g_autofree char *amount = distance_text(where, id, f->first.first);
-    sighting_note(s, "the bytes in %s of %s", amount, matrix_name(id));
+    g_autofree char *amount =
+        distance_text(where, made.matrix, value / made.unit * (int64_t)element_size(where->type));
+    if (amount)
+        sighting_note(s, "the %s in %s of %s", made.unit == 1 ? "elements" : "bytes", amount,
+                      matrix_name(made.matrix));
 }
 
 void sight_integers(const run *r, int entry, sighting *s)
@@ -112,7 +127,7 @@ void sight_integers(const run *r, int entry, sighting *s)
         s->result = g_strdup("0");
     } else if (f.is_constant && f.first.first == (int32_t)f.first.first) {
         s->result = g_strdup(of->first);
-        note_stride(r, of, &f, s);
+        note_stride(r, entry, &f, s);
     }
     /* The caller's registers and the stack's addresses are no part of the story. */
     if (!s->result && !f.content && (s->touches_stack || !of->in_vector) &&
@@ -153,7 +168,8 @@ void sight_inputs(const run *r, int entry, sighting *s)
             *line = g_strdup_printf("%s (%s)", numbers, input.text);
             g_free(numbers);
         }
-        const bool gathers = (op == OPERATION_GATHER || op == OPERATION_SCATTER) && input.first.step;
+        const bool gathers = (op == OPERATION_GATHER || op == OPERATION_SCATTER) &&
+                             of->address_inputs >> n & 1 && input.first.step;
         if (gathers && input.content == CONTENT_ADDRESS)
             sighting_note(s, "%s holds %u addresses, %s", of->input_names[n], input.first.count, input.text);
         else if (gathers || (input.content == CONTENT_INDEX &&
