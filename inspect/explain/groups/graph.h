@@ -55,7 +55,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(graph, graph_free)
 /* Also visits the nodes that the body adds. */
 #define EACH(name, set)                                                                        \
     for (guint name##_at = 0, name##_on = 1; name##_on && name##_at < (set)->len; name##_at++) \
-        for (node *name = (name##_on = 0, (set)->pdata[name##_at]); !name##_on; name##_on = 1)
+        for (node * (name) = (name##_on = 0, (set)->pdata[name##_at]); !name##_on; name##_on = 1)
 
 typedef bool node_test(const node *n);
 

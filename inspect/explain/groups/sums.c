@@ -202,9 +202,8 @@ static bool is_finished_sum(const node *reader, const input *in, unsigned depth)
 {
     bool found = false;
     EACH (producer, original(in)->producers) {
-        if (producer->loop != reader->loop && producer->loop != NONE && is_summing(producer))
-            found = true;
-        else if (depth && producer->loop == reader->loop && is_merge(producer, depth - 1))
+        bool is_near = producer->loop == reader->loop;
+        if (is_near ? depth && is_merge(producer, depth - 1) : producer->loop != NONE && is_summing(producer))
             found = true;
         else if (producer->operation != OPERATION_ZERO && !is_copy(producer))
             return false;
