@@ -150,6 +150,14 @@ A64 = {
         fmla z2.s, p0/m, z0.s, z1.s                     ; multiply-add
         faddv s3, p1, z2.s                              ; horizontal-sum
     """,
+    "stepping_loads": """
+        again:
+        ldr w4, [x0], #4                                ; scalar-multiply-add
+        ldr w5, [x1], #4                                ; scalar-multiply-add
+        madd w6, w4, w5, w6                             ; scalar-multiply-add
+        cmp x0, x3                                      ; loop-control
+        b.ne again                                      ; loop-control
+    """,
     "streaming": """
         stp d8, d9, [sp, #-16]!                         ; save-registers
         smstart                                         ; enter-streaming
@@ -335,3 +343,35 @@ def test_a_run_tells_which_matrix_is_packed(explain, kernel):
     packing = {(entry["group"], entry["source_line"]) for entry in found if entry["group_kind"] == "packing"}
     assert packing == {("packing B", 6)}
     assert "scalar-remainder" not in {entry["group_kind"] for entry in found}
+
+
+def test_a_run_tells_that_the_high_halves_add_nothing(explain, kernel, need):
+    need("avx2")
+    source = kernel("""
+        #include <immintrin.h>
+        typedef long long longs __attribute__((vector_size(32)));
+        void mm(long M, long N, long K, const float *A, const float *B, float *C)
+        {
+            for (long i = 0; i < M; i++)
+                for (long j = 0; j < N; j++) {
+                    __m128 sum = _mm_setzero_ps();
+                    for (long k = 0; k < K; k += 4) {
+                        longs rows = (longs){0, 1, 2, 3} + k;
+                        __asm__("" : "+x"(rows));
+                        sum += _mm_loadu_ps(&A[i * K + k]) * _mm256_i64gather_ps(&B[j], rows * N, 4);
+                    }
+                    sum = _mm_hadd_ps(sum, sum);
+                    C[i * N + j] = _mm_hadd_ps(sum, sum)[0];
+                }
+        }
+    """)
+    options = ["--cflags", "-O2 -mavx2", "--shape", "2x3x12"]
+    ran, unrun = (
+        {group["name"]: group["reason"] for group in explain(source, *options, *more)["groups"]}
+        for more in ([], ["--static"])
+    )
+    multiply = "a 64-bit multiply made of 32-bit ones"
+    assert "zero throughout" in ran[multiply]
+    assert "zero throughout" not in unrun[multiply]
+    assert "gathering B" in ran
+    assert "gathering elements" in unrun

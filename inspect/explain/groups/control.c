@@ -67,20 +67,25 @@ void find_tail(graph *g, node *n)
             "the end, so the same code serves for the last, partial vector."}};
     if (!builds_mask(n) || !n->result)
         return;
+    /* A mask may also work through others that are derived from it. */
+    g_autoptr(nodes) masks = nodes_of(n->result->bank == BANK_GENERAL ? NULL : n);
     g_autoptr(nodes) governed = nodes_of(NULL);
-    EACH (reader, n->readers)
-        if (nodes_have(reader->maskers, n) && reader->operation != OPERATION_MASK &&
-            (follows_count(n) || is_fixed_tail(reader, n)))
-            nodes_add(governed, reader);
+    EACH (mask, masks)
+        EACH (reader, mask->readers) {
+            if (reader->operation == OPERATION_MASK && n->result->bank == BANK_MASK)
+                nodes_add(masks, follows_count(reader) ? reader : NULL);
+            else if (nodes_have(reader->maskers, mask) && (follows_count(n) || is_fixed_tail(reader, n)))
+                nodes_add(governed, reader);
+        }
     if (governed->len == 0)
         return;
     g_autoptr(nodes) members = nodes_of(n);
     add_private_sources(members);
     EACH (user, governed)
-        if (user->operation == OPERATION_LOAD || user->operation == OPERATION_STORE)
+        if ((user->operation == OPERATION_LOAD || user->operation == OPERATION_STORE) &&
+            nodes_have(user->maskers, n))
             nodes_add(members, user);
-    const node *access = members->pdata[members->len - 1];
-    add_group(g, access, members, captions[g->listing->isa]);
+    add_group(g, n, members, captions[g->listing->isa]);
 }
 
 bool is_stepped(const node *n)

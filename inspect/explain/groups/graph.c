@@ -112,6 +112,13 @@ static bool lies_in_frame(const graph *g, const node *n)
            reads_stack_pointer(g, n->addressers->pdata[0]);
 }
 
+/* Such a load or store steers by its pointer, not by its data. */
+static bool steps_its_pointer(const node *n)
+{
+    const operand *base = address_base(n);
+    return n->memory && base && base->use & USE_WRITTEN;
+}
+
 static void mark_steering(graph *g)
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
@@ -121,9 +128,7 @@ static void mark_steering(graph *g)
             g_ptr_array_add(pending, n);
     }
     EACH (n, pending) {
-        /* A load that steps its own pointer steers by that, not by its data. */
-        bool moves_data = n->memory && (n->is_vector || n->is_float || n->operation == OPERATION_STORE);
-        if (n->steers || moves_data)
+        if (n->steers || steps_its_pointer(n))
             continue;
         n->steers = true;
         g_ptr_array_extend(pending, n->sources, NULL, NULL);
