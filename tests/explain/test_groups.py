@@ -140,7 +140,9 @@ A64 = {
         fmla v2.4s, v1.4s, v0.s[1]                      ; broadcast-fma
         subs x3, x3, #1                                 ; loop-control
         b.ne again                                      ; loop-control
-        str q2, [x2]                                    ; store-sums
+        fmul v3.4s, v2.4s, v4.4s                        ; scale-sums
+        fmla v3.4s, v5.4s, v6.s[0]                      ; scale-sums
+        str q3, [x2]                                    ; store-sums
     """,
     "predicated": """
         ptrue p1.s                                      ; -

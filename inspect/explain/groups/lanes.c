@@ -42,10 +42,28 @@ void find_lane_by_lane(graph *g, node *n)
                         "gather by hand."});
 }
 
+/* A table of lane numbers, as `vpermt2ps` takes, comes from a fixed address. */
+static bool is_table(const node *n)
+{
+    return n->operation == OPERATION_CONSTANT || (n->memory && n->input_count == 0 && !address_base(n));
+}
+
+static bool is_row(const input *in) { return !nodes_all(original(in)->producers, is_table); }
+
+static const input *last_row(const node *n)
+{
+    for (unsigned i = n->input_count; i-- > 0;)
+        if (is_row(&n->inputs[i]))
+            return &n->inputs[i];
+    return NULL;
+}
+
 static bool mixes_two(const node *n)
 {
-    return rearranges(n) && n->input_count >= 2 && !n->memory &&
-           !same_value(&n->inputs[n->input_count - 2], &n->inputs[n->input_count - 1]);
+    for (unsigned i = 0; rearranges(n) && !n->memory && i < n->input_count; i++)
+        if (is_row(&n->inputs[i]) && !same_value(&n->inputs[i], last_row(n)))
+            return true;
+    return false;
 }
 
 static bool passes_on(const node *n)
@@ -53,7 +71,7 @@ static bool passes_on(const node *n)
     return mixes_two(n) || (is_copy(n) && nodes_all(n->users, mixes_two));
 }
 
-/* The distinct vectors that enter the network on the way to `top`. */
+/* The distinct vectors that enter the network on the way to `tops`. */
 static unsigned count_rows(const nodes *network, const nodes *tops)
 {
     g_autoptr(nodes) cone = nodes_of(NULL);
@@ -62,8 +80,8 @@ static unsigned count_rows(const nodes *network, const nodes *tops)
     EACH (n, cone) {
         for (const input *in = n->inputs; in < n->inputs + n->input_count; in++) {
             node *from = maker(in);
-            bool is_new = !from || !nodes_have(network, from);
-            nodes_add(cone, is_new ? NULL : from);
+            bool is_inner = from && nodes_have(network, from), is_new = !is_inner && is_row(in);
+            nodes_add(cone, is_inner ? from : NULL);
             for (guint i = 0; is_new && i < rows->len; i++)
                 is_new = !same_value(rows->pdata[i], in);
             if (is_new)
@@ -77,8 +95,7 @@ static unsigned count_rows(const nodes *network, const nodes *tops)
 static void add_twins(const graph *g, const node *n, nodes *network)
 {
     for (node *other = g->nodes; mixes_two(n) && other < g->nodes + g->count; other++)
-        if (other->region == n->region && mixes_two(other) &&
-            same_value(&other->inputs[other->input_count - 1], &n->inputs[n->input_count - 1]))
+        if (other->region == n->region && mixes_two(other) && same_value(last_row(other), last_row(n)))
             nodes_add(network, other);
 }
 

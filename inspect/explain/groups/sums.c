@@ -227,6 +227,19 @@ void find_merged_sums(graph *g, node *n)
                             "before."});
 }
 
+void find_scaled_sums(graph *g, node *n)
+{
+    if (n->operation != OPERATION_MULTIPLY || n->input_count != 2 ||
+        is_finished_sum(n, n->inputs, 1) == is_finished_sum(n, n->inputs + 1, 1))
+        return;
+    g_autoptr(nodes) members = nodes_of(n);
+    EACH (user, n->users)
+        nodes_add(members, is_summing(user) && user->loop == n->loop ? user : NULL);
+    add_group(g, n, members,
+              (caption){"scale-sums", "scaling the finished sums",
+                        "In C = alpha*A*B + beta*C, the factors are applied once, after the last term."});
+}
+
 static bool starts_sum(const graph *g, const node *n)
 {
     EACH (user, n->users) {
