@@ -84,12 +84,14 @@ static bool find_listing(study *s, origin *o, bool is_static, GError **error)
             return fail(error, "%s is a linked program: name its kernel with --function", r->files[0]);
         return (s->listing = listing_of_elf(r->files[0], r->function, error)) != NULL;
     }
+    if (is_static && r->builtin)
+        return fail(error, "the library chooses its kernel as it runs: leave --static out");
     if (is_static)
         return (s->listing = read_kernel(s, r, error)) != NULL;
     g_autoptr(GError) failure = NULL;
     if (origin_prepare(o, &failure))
         return (s->listing = listing_of_program(o->subject->program, error)) != NULL;
-    if (!o->subject)
+    if (!o->subject && !r->builtin)
         return read_instead(s, o, failure, error);
     g_propagate_error(error, g_steal_pointer(&failure));
     return false;
@@ -99,16 +101,7 @@ static bool observe(study *s, origin *o, GError **error)
 {
     if (!o->has_max_steps)
         o->max_steps = s->listing->isa == ISA_A64 ? ARM_STEPS : X86_STEPS;
-    const request *r = &o->request;
-    trial t = {0};
-    if (o->subject) {
-        progress *step = progress_begin("choosing a shape");
-        t = trial_plain(o->subject,
-                        r->shape_count ? r->shapes[0] : telling_shape(o->subject, s->explanation));
-        scalars_apply(&o->scalars, &t);
-        progress_end(step);
-    }
-    g_autoptr(event_source) source = origin_open(o, o->subject ? &t : NULL, NULL, error);
+    g_autoptr(event_source) source = origin_open(o, o->subject ? &s->call : NULL, NULL, error);
     if (!source)
         return false;
     progress *step = progress_begin("watching it run");
@@ -127,6 +120,26 @@ static unsigned vector_bytes(const study *s, const origin *o)
     return (o->request.vl || s->static_reason ? o->request.vl : 512) / 8;
 }
 
+/* Where the kernel hands its work on by a pointer, as the library does, only a run shows which code counts. */
+static bool plan_call(study *s, origin *o, GError **error)
+{
+    const request *r = &o->request;
+    const shape size = r->shape_count ? r->shapes[0] : telling_shape(o->subject, s->explanation);
+    s->call = trial_plain(o->subject, size);
+    scalars_apply(&o->scalars, &s->call);
+    if (explanation_multiplies(s->explanation) || !convention_allows(&o->subject->convention, size))
+        return true;
+    g_autoptr(GArray) steps = stepped_addresses(o->subject, size);
+    listing *fuller = listing_of_steps(o->subject->program, steps, error);
+    if (!fuller)
+        return false;
+    explanation_free(s->explanation);
+    listing_free(s->listing);
+    s->listing = fuller;
+    s->explanation = explanation_new(fuller, vector_bytes(s, o));
+    return true;
+}
+
 bool study_open(study *s, origin *o, bool is_static, GError **error)
 {
     o->request.unguarded = true;
@@ -134,7 +147,12 @@ bool study_open(study *s, origin *o, bool is_static, GError **error)
         return false;
     print_notes(s->listing->notes);
     s->explanation = explanation_new(s->listing, vector_bytes(s, o));
-    return true;
+    if (!o->subject)
+        return true;
+    progress *step = progress_begin("choosing a shape");
+    const bool is_planned = plan_call(s, o, error);
+    progress_end(step);
+    return is_planned;
 }
 
 static bool needs_absent_avx512(const listing *l)

@@ -10,6 +10,7 @@ typedef struct {
     program *unrun; /* a kernel that was compiled only to be read */
     listing *listing;
     explanation *explanation;
+    trial call;          /* of the origin's subject, if it has one */
     char *static_reason; /* null if it ran */
 } study;
 

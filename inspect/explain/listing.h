@@ -44,6 +44,8 @@ typedef struct {
 /* The kernel's function, then the user's own functions that it calls. If the program has an executable, the
  * addresses are those at which it runs. */
 listing *listing_of_program(const program *p, GError **error);
+/* The same, and the functions in which a run spent its time, given the address of each of its steps. */
+listing *listing_of_steps(const program *p, const GArray *steps, GError **error);
 /* A function of a linked program, at the addresses of its file, and those that it calls. */
 listing *listing_of_elf(const char *path, const char *function, GError **error);
 /* The output of objdump or llvm-objdump, with or without addresses, bytes and source, or bare instructions.

@@ -17,6 +17,8 @@ typedef struct {
     bool is_complete; /* every multiplication ran, in a loop that repeated */
 } coverage;
 
+static uint64_t gain_of(const subject *s) { return runner_is_emulated(s->runner) ? EMULATED_GAIN : 1; }
+
 static bool multiplies(const description *d)
 {
     return d->operation == OPERATION_MULTIPLY_ADD || d->operation == OPERATION_OUTER_PRODUCT ||
@@ -91,13 +93,17 @@ shape telling_shape(subject *s, const explanation *e)
     if (convention_is_fixed(&s->convention))
         return s->convention.fixed;
     const size_t lanes = readable_lanes(s);
+    /* The library leaves anything under 32x32x32 to NEON. */
     if (s->program->target >= TARGET_SME)
-        return readable_nearest(s, shape_for_tiles(lanes));
+        return readable_nearest(s, shape_for_tiles(s->request->builtin ? MAX(lanes, 16) : lanes));
+    /* With nothing to steer by: some register tiles each way, and their edges. */
+    if (!explanation_multiplies(e))
+        return readable_nearest(s, (shape){13, 8 * lanes + 3, 11});
     /* Two passes of four vectors, then one vector, then every shorter tail. */
     const size_t all = 10 * lanes - 1, some = 4 * lanes + 3;
     const shape wishes[] = {{3, 4, 5},     {2, all, 3}, {2, 3, all},           {13, some, 3},
                             {2, some, 11}, {all, 2, 3}, {5, 9, 2 * lanes + 3}, {17, all, 9}};
-    const uint64_t gain = runner_is_emulated(s->runner) ? EMULATED_GAIN : 1;
+    const uint64_t gain = gain_of(s);
     shape best = readable_nearest(s, wishes[0]);
     coverage most = {0};
     uint64_t steps = 0;
@@ -113,4 +119,25 @@ shape telling_shape(subject *s, const explanation *e)
         }
     }
     return best;
+}
+
+bool explanation_multiplies(const explanation *e)
+{
+    for (size_t i = 0; i < e->listing->count; i++) {
+        if (multiplies(&e->descriptions[i]))
+            return true;
+    }
+    return false;
+}
+
+GArray *stepped_addresses(subject *s, shape size)
+{
+    const trial t = trial_plain(s, size);
+    const record_options options = {.max_steps = gain_of(s) * STEPS_EACH};
+    g_autoptr(event_source) source = record_call(s, &t, &options, NULL);
+    GArray *addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    event step;
+    while (source && source->next(source, &step, NULL) == STREAM_GOING)
+        g_array_append_val(addresses, step.instruction->pc);
+    return addresses;
 }

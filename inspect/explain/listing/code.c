@@ -12,6 +12,7 @@ typedef struct {
     const image *object; /* what the user's own file defines; may be null */
     symbols *places;
     bool is_assembly;
+    const GArray *also; /* starts of further functions to list; may be null */
     GArray *starts;    /* of the functions, in the order found */
     GHashTable *found; /* from an address to its entry plus 1, or to 0 while it has none */
 } reader;
@@ -229,6 +230,8 @@ static listing *read_code(reader r, const char *name, const char *path, const ch
     g_autoptr(GArray) starts = r.starts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
     g_autoptr(GHashTable) found = r.found = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_array_append_val(starts, start->address);
+    if (r.also)
+        g_array_append_vals(starts, r.also->data, r.also->len);
     if (!l || !symbols_add(places, path, 0, error) || !read_functions(&r, error))
         return NULL;
     l->internals->is_movable = r.image->is_movable;
@@ -238,7 +241,27 @@ static listing *read_code(reader r, const char *name, const char *path, const ch
     return g_steal_pointer(&l);
 }
 
-listing *listing_of_program(const program *p, GError **error)
+/* The functions that took a fair share of the steps, in the order that they ran. */
+static GArray *busy_functions(const image *m, const GArray *steps)
+{
+    enum { LEAST_SHARE = 25 };
+    GArray *starts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < steps->len; i++) {
+        const image_symbol *s = image_symbol_at(m, g_array_index(steps, uint64_t, i));
+        if (!s || !s->is_function || g_str_has_prefix(s->name, "__"))
+            continue;
+        const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, s));
+        g_hash_table_insert(counts, (gpointer)s, GUINT_TO_POINTER(count + 1));
+        if (count == steps->len / LEAST_SHARE)
+            g_array_append_val(starts, s->address);
+    }
+    return starts;
+}
+
+listing *listing_of_program(const program *p, GError **error) { return listing_of_steps(p, NULL, error); }
+
+listing *listing_of_steps(const program *p, const GArray *steps, GError **error)
 {
     g_autoptr(image) object = image_open(p->object, error);
     if (!object)
@@ -249,7 +272,9 @@ listing *listing_of_program(const program *p, GError **error)
         return NULL;
     /* The step ends with the file that holds the kernel, which need not be the first that the user named. */
     const char *source = p->compile_step ? p->compile_step[g_strv_length(p->compile_step) - 1] : "";
+    g_autoptr(GArray) busy = is_linked && steps ? busy_functions(linked, steps) : NULL;
     reader r = {.image = is_linked ? linked : object,
+                .also = busy,
                 .object = object,
                 .is_assembly = g_regex_match_simple("\\.(s|S|sx)$", source, G_REGEX_RAW, 0)};
     const char *name = r.is_assembly && !g_str_has_suffix(source, p->name) ? source : p->name;
