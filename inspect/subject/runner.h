@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     call_ending ending;
     abi_breach abi;
+    double seconds; /* that a call which returned took, by the child's own clock */
     int exit_status;
     char *last_words; /* the last line on stderr before abort() or exit(); else null */
 

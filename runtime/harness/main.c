@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <time.h>
 #include <unistd.h>
 
 extern void GOMP_parallel(void (*)(void *), void *, unsigned, unsigned) __attribute__((weak));
@@ -94,6 +95,13 @@ static bool await_call(void)
     return TEMP_FAILURE_RETRY(read(HARNESS_SOCKET_DESCRIPTOR, &byte, 1)) == 1;
 }
 
+static int64_t nanoseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
 int main(void)
 {
     glassmm_map_memory();
@@ -117,9 +125,11 @@ int main(void)
         glassmm_size_windows();
         choose_length();
         glassmm_prepare_stack();
+        int64_t start = nanoseconds();
         STATE->in_kernel = true;
         glassmm_trampoline();
         STATE->in_kernel = false;
+        BLOCK->nanoseconds = nanoseconds() - start;
         glassmm_measure_stack();
         glassmm_reply(HARNESS_RETURNED);
     }

@@ -113,6 +113,7 @@ typedef struct {
     uint64_t window_bytes[HARNESS_WINDOWS];
     uint32_t vector_bytes; /* to set for the call, or 0; the streaming length under MODE_SME */
     uint32_t stack_depth;  /* the most that the kernel was seen to use; outlives a child */
+    int64_t nanoseconds;   /* that the last call took */
 
     uint32_t is_traced;       /* set before start-up; the kernel's threads then run in turn, on the first */
     uint32_t threads_in_turn; /* how many have */

@@ -158,10 +158,12 @@ static bool call_once(cpu_runner *r, const call *c, outcome *out, GError **error
         kill(process_id(r->child->process), HARNESS_STOP_SIGNAL);
         reply = child_await(r->child, REPORT_SECONDS);
     }
-    if (reply == HARNESS_RETURNED)
+    if (reply == HARNESS_RETURNED) {
         out->abi = abi_check(r->program, &r->memory->block->machine);
-    else if (reply == HARNESS_RECOVERED || reply == HARNESS_STOPPED)
+        out->seconds = (double)r->memory->block->nanoseconds * 1e-9;
+    } else if (reply == HARNESS_RECOVERED || reply == HARNESS_STOPPED) {
         read_stop(r, out);
+    }
     r->just_recovered = !is_late && reply == HARNESS_RECOVERED && !r->shuns_recovery;
     return r->just_recovered || (!is_late && reply == HARNESS_RETURNED) || retire(r, reply, out, error);
 }
