@@ -23,6 +23,7 @@ typedef struct {
     shape size;
     double kernel_gops, library_gops; /* on one thread; 0 if not measured */
     const char *library_backend;
+    char *caveat; /* why it was not measured, or not at the user's shape; or null */
 } speed;
 
 typedef struct {
