@@ -20,16 +20,23 @@ static const char *const modelled[] = {
     "a64fx",       "ampere1",     "ampere1b",       "oryon-1",        "tsv110",      "thunderx2t99",
     NULL};
 
-static bool is_sme(const pass *p, int entry)
+/* SVE instructions beside those of SME are taken to run in streaming mode, on another unit. */
+static bool is_for_sme(const pass *p)
 {
-    return pass_operand(p, entry, BANK_ZA, USE_READ | USE_WRITTEN) ||
-           pass_operation(p, entry) == OPERATION_MODE;
+    for (int i = 0; i < (int)p->e->listing->count; i++) {
+        if ((p->parts[i] || pass_is_scalable(p, p->multiply)) &&
+            (pass_operand(p, i, BANK_ZA, USE_READ | USE_WRITTEN) || pass_operation(p, i) == OPERATION_MODE))
+            return true;
+    }
+    return false;
 }
 
 /* Null if nothing in the code stands against an estimate. */
 static const char *objection(const pass *p)
 {
     const listing *l = p->e->listing;
+    if (is_for_sme(p))
+        return "llvm-mca has no model of a CPU with SME";
     for (size_t i = 0; i < l->loop_count; i++) {
         if (l->loops[i].parent == p->loop)
             return "the loop holds another, which llvm-mca cannot follow";
@@ -42,8 +49,6 @@ static const char *objection(const pass *p)
             return "the loop holds an instruction that cannot be decoded";
         if (pass_operation(p, entry) == OPERATION_GATHER || pass_operation(p, entry) == OPERATION_SCATTER)
             return "llvm-mca prices a gather as one load, and a scatter as one store";
-        if (is_sme(p, entry))
-            return "llvm-mca has no model of a CPU with SME";
         if (in->flow == FLOW_CALL || in->flow == FLOW_SYSTEM_CALL)
             return "the loop makes a call, which llvm-mca cannot follow";
         if (p->parts[entry] & PART_STORE && pass_address_is_fixed(p, entry) && !p->counts.accumulators)
@@ -120,7 +125,8 @@ static estimate ask(const pass *p, const char *cpu)
     if (!run_tool(p, cpu, &result, &error))
         return (estimate){.caveat = g_strdup(error->message)};
 
-    json_t *report = result.exit_code == 0 ? json_loads(result.out->str, 0, NULL) : NULL;
+    /* It numbers the units of a resource with raw bytes, from 0. */
+    json_t *report = result.exit_code == 0 ? json_loads(result.out->str, JSON_ALLOW_NUL, NULL) : NULL;
     const char *used = NULL;
     double cycles = 0;
     estimate out = {0};
@@ -148,11 +154,14 @@ estimate estimate_pass(const pass *p, const char *cflags, bool ran_here)
 
     const char *usual = ran_here ? "native" : stand_in(set);
     estimate out = ask(p, named ? named : usual);
-    if (out.cycles > 0 && (named || ran_here))
-        out.caveat = g_strdup("it takes every load to hit the L1 cache");
-    else if (out.cycles > 0)
-        out.caveat =
-            g_strdup_printf("it takes every load to hit the L1 cache; --cflags=%s=NAME chooses another CPU",
-                            set == ISA_X86 ? "-march" : "-mcpu");
+    if (out.cycles == 0)
+        return out;
+    GString *caveat = g_string_new("it takes every load to hit the L1 cache");
+    if (pass_is_scalable(p, p->multiply))
+        g_string_append(caveat, ", and vectors to have that CPU's length");
+    if (!named && !ran_here)
+        g_string_append_printf(caveat, "; --cflags=%s=NAME chooses another CPU",
+                               set == ISA_X86 ? "-march" : "-mcpu");
+    out.caveat = g_string_free(caveat, FALSE);
     return out;
 }

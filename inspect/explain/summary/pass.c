@@ -15,6 +15,20 @@ const operand *pass_operand(const pass *p, int entry, bank in_bank, unsigned use
     return NULL;
 }
 
+bool pass_is_scalable(const pass *p, int entry)
+{
+    const operand *result = pass_operand(p, entry, BANK_VECTOR, USE_WRITTEN);
+    return p->e->listing->isa == ISA_A64 && result &&
+           result->lanes * result->lane_bytes == NOMINAL_VECTOR_BYTES;
+}
+
+size_t pass_lane_extent(const pass *p)
+{
+    shape size = p->e->scene.size;
+    const size_t extents[] = {[AXIS_I] = size.m, [AXIS_J] = size.n, [AXIS_K] = size.k};
+    return p->seen && !p->counts.tiles ? extents[p->e->sightings[p->multiply].along] : 0;
+}
+
 bool pass_address_is_fixed(const pass *p, int entry)
 {
     const listing *l = p->e->listing;
@@ -149,6 +163,7 @@ static void count_multiply(pass *p, int entry)
     unsigned terms = useful ? useful : lanes;
     c->multiply_adds++;
     c->terms += terms;
+    p->lanes_in_all += lanes;
     if (p->seen)
         p->terms_seen += terms * p->e->sightings[entry].executions;
     if (p->multiply == NONE || lanes > c->lanes) {

@@ -21,9 +21,10 @@ typedef struct {
     uint8_t *parts;  /* for each of the listing's entries */
     int multiply;    /* the widest, or NONE */
     pass_counts counts;
-    uint64_t terms_seen; /* in the whole run */
-    bool slow_sums;      /* an accumulator waits for more than an integer addition */
-    bool sums_by_lane;   /* vectors of products join an accumulator one lane at a time */
+    unsigned lanes_in_all; /* of its multiplies, whether in use or not */
+    uint64_t terms_seen;   /* in the whole run */
+    bool slow_sums;        /* an accumulator waits for more than an integer addition */
+    bool sums_by_lane;     /* vectors of products join an accumulator one lane at a time */
 } pass;
 
 /* With `seen`, by what the run showed; otherwise by data flow alone. */
@@ -39,6 +40,10 @@ static inline operation pass_operation(const pass *p, int entry)
 
 /* The first operand in that bank with any of those uses, or null. */
 const operand *pass_operand(const pass *p, int entry, bank in_bank, unsigned uses);
+/* Whether it writes an SVE register. */
+bool pass_is_scalable(const pass *p, int entry);
+/* The size of the product along which the lanes of its multiplies run, or 0 if the run did not show one. */
+size_t pass_lane_extent(const pass *p);
 /* Whether no pass changes the registers that form its address. */
 bool pass_address_is_fixed(const pass *p, int entry);
 /* Whether one of its inputs comes from an instruction of the pass that has one of those parts. */

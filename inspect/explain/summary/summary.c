@@ -83,6 +83,18 @@ static const pass *busiest(const GPtrArray *passes, bool shape_is_chosen)
     return capacity(widest) > capacity(best) ? widest : best;
 }
 
+/* Lanes that are off only because a small shape was picked for the trace are no fault of the kernel's. */
+static pass_counts fair_counts(const evidence *known)
+{
+    pass_counts c = known->hot->counts;
+    size_t extent = pass_lane_extent(known->hot);
+    if (!known->shape_is_chosen && extent && extent < c.lanes) {
+        c.useful_lanes = 0;
+        c.terms = known->hot->lanes_in_all;
+    }
+    return c;
+}
+
 summary *summary_new(const explanation *e, const request *r, subject *s)
 {
     summary *out = g_new0(summary, 1);
@@ -104,7 +116,7 @@ summary *summary_new(const explanation *e, const request *r, subject *s)
         known.main = by_reading;
 
     out->loop = known.hot->loop;
-    out->counts = known.hot->counts;
+    out->counts = fair_counts(&known);
     out->estimate = estimate_pass(known.hot, r ? r->cflags : NULL, is_native);
     advise(&known, out->advice);
     return out;

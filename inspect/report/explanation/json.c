@@ -137,8 +137,9 @@ static json_t *summary_json(const summary *s)
             : json_pack("{so so so so}", "shape", shape_json(s->speed.size), "kernel_gops",
                         real_json(s->speed.kernel_gops), "library_gops", real_json(s->speed.library_gops),
                         "library_backend", text_json(s->speed.library_backend));
-    return json_pack("{so so so so so}", "loop", index_json(s->loop), "counts", counts_json(&s->counts),
-                     "estimate", cost, "speed", rates, "advice", text_json_extend(json_array(), s->advice));
+    return json_pack("{so so so so so so}", "loop", index_json(s->loop), "counts", counts_json(&s->counts),
+                     "estimate", cost, "speed", rates, "speed_caveat", text_json(s->speed.caveat), "advice",
+                     text_json_extend(json_array(), s->advice));
 }
 
 static json_t *run_json(const explained *x)

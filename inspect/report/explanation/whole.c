@@ -149,13 +149,19 @@ static void print_costs(sheet *p, const summary *s)
         sheet_end(p);
     }
     const speed *v = &s->speed;
-    if (v->kernel_gops <= 0)
+    if (v->kernel_gops <= 0 && !v->caveat)
         return;
     start_item(p, "measured");
-    sheet_flow(p, INK_PLAIN, "%.3g Gop/s at %zux%zux%zu", v->kernel_gops, v->size.m, v->size.n, v->size.k);
+    if (v->kernel_gops > 0)
+        sheet_flow(p, INK_PLAIN, "%.3g Gop/s at %zux%zux%zu", v->kernel_gops, v->size.m, v->size.n,
+                   v->size.k);
+    else
+        sheet_flow(p, INK_PLAIN, "not timed");
     if (v->library_gops > 0)
         sheet_flow(p, INK_PLAIN, "; libglassmm (%s, one thread) does %.3g, %.1f times that",
                    v->library_backend, v->library_gops, v->library_gops / v->kernel_gops);
+    if (v->caveat)
+        sheet_flow(p, INK_PLAIN, "%s %s", v->kernel_gops > 0 ? ";" : ":", v->caveat);
     sheet_end(p);
 }
 
