@@ -9,6 +9,38 @@ static void group_clear(void *element)
     g_array_unref(group->entries);
 }
 
+static bool tests_predicate(const explanation *e, int entry)
+{
+    effects all = listing_effects(e->listing, entry);
+    bool found = false;
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.operands[i].bank != BANK_FLAGS)
+            continue;
+        for (const int *p = listing_producers(e->listing, entry, i); *p != NONE; p++) {
+            if (e->descriptions[*p].operation != OPERATION_MASK &&
+                !g_str_equal(e->listing->entries[*p].decoded->mnemonic, "ptest"))
+                return false;
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* The one description that depends on other instructions. */
+static void reword_predicate_branches(explanation *e)
+{
+    for (size_t i = 0; e->listing->isa == ISA_A64 && i < e->listing->count; i++) {
+        description *d = &e->descriptions[i];
+        if (d->operation != OPERATION_BRANCH || !tests_predicate(e, (int)i))
+            continue;
+        char *text = describe_a64_predicate_branch(e->listing->entries[i].decoded);
+        if (text) {
+            g_free(d->text);
+            d->text = text;
+        }
+    }
+}
+
 explanation *explanation_new(const listing *l, unsigned vector_bytes)
 {
     explanation *e = g_new0(explanation, 1);
@@ -24,6 +56,7 @@ explanation *explanation_new(const listing *l, unsigned vector_bytes)
         e->undescribed += !e->descriptions[i].text;
         e->group_of[i] = NONE;
     }
+    reword_predicate_branches(e);
     return e;
 }
 

@@ -246,7 +246,7 @@ def undescribed(explain, source, compiler, flags, *options):
     list(itertools.product(COMPILERS, LEVELS, CPUS)) if FULL_SWEEP else FEW_BUILDS,
 )
 def test_all_that_compilers_make_of_loop_nests_is_described(explain, compiler, level, cpu):
-    source = Path(__file__).parent / "data" / "x86_loop_nests.c"
+    source = Path(__file__).parent / "data" / "loop_nests.c"
     assert undescribed(explain, source, compiler, f"{level} -march={cpu}", *SIGNATURE) == set()
 
 

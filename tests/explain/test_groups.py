@@ -6,6 +6,7 @@ In a fragment, what follows `;` is the kind of group that the instruction must b
 import random
 import re
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -159,6 +160,14 @@ A64 = {
         madd w6, w4, w5, w6                             ; scalar-multiply-add
         cmp x0, x3                                      ; loop-control
         b.ne again                                      ; loop-control
+    """,
+    "counter_in_two_registers": """
+        again:
+        add w5, w3, #1                                  ; loop-control
+        add w6, w3, #2                                  ; -
+        cmp w4, w5                                      ; loop-control
+        mov w3, w5                                      ; loop-control
+        b.hi again                                      ; loop-control
     """,
     "streaming": """
         stp d8, d9, [sp, #-16]!                         ; save-registers
@@ -377,3 +386,28 @@ def test_a_run_tells_that_the_high_halves_add_nothing(explain, kernel, need):
     assert "zero throughout" not in unrun[multiply]
     assert "gathering B" in ran
     assert "gathering elements" in unrun
+
+
+@pytest.mark.parametrize("source", ["one_tile.c", "four_tiles.S"])
+def test_the_bare_metal_kernels_read_as_their_comments_say(explain, need, source):
+    need("sme2")
+    path = Path(__file__).resolve().parents[2] / "examples" / "baremetal" / source
+    call = ["--function", f"matmul_{path.stem}", "--args", "M,K,N,A,B,scratch,C", "--type", "f32"]
+    explanation = explain(path, *call, "--vl", "128", "--shape", "15x14x6")
+    assert explanation["undescribed"] == 0
+    expected = {
+        r"smstart( sm)?$": "enter-streaming",
+        r"whilel|psel": "predicated-tail",
+        r"ld1w\s*{za|st1w\s*{za.v": "za-transposition",
+        r"ld1w\s*{ ?z\d|fmopa": "outer-product",
+        r"st1w\s*{za.h": "store-sums",
+    }
+    for pattern, kind in expected.items():
+        assert {i["group_kind"] for i in explanation["instructions"] if re.match(pattern, i["asm"])} == {kind}
+    assert {
+        ("za-transposition", "A[i][k..k+3]"),
+        ("za-transposition", "A[i..i+3][k]"),
+        ("outer-product", "B[k][j..j+3]"),
+        ("outer-product", "C[i..i+3][j..j+3]{k'=0..k}"),
+        ("store-sums", "C[i][j..j+3]{k=0..5}"),
+    } <= {(i["group_kind"], i["result"]) for i in explanation["instructions"]}

@@ -186,7 +186,7 @@ static char *text_of(const a64_row *row, const a64_form *f, unsigned choice)
 {
     GString *out = g_string_new("");
     a64_expand(out, row->text, f, choice);
-    if (f->modifier)
+    if (f->modifier && !strstr(row->text, "%N"))
         a64_expand(out, ", with %n %o", f, choice);
     if (f->gate && !strstr(row->text, "%p"))
         append_gate(out, f);
@@ -201,7 +201,8 @@ static const char *detail_of_gate(const a64_form *f)
         return "%p holds a count, not a bit for each lane, so it can govern several vectors as one long one.";
     if (f->transfer->use)
         return "Memory is not touched for a lane that is off in %p, so that lane cannot fault.";
-    return f->gate->qualifier == 'm' ? "/m merges: a lane that is off in %p keeps what %n0 held before." : NULL;
+    return f->gate->qualifier == 'm' ? "/m merges: a lane that is off in %p keeps what %n0 held before."
+                                     : NULL;
 }
 
 static char *detail_of(const a64_row *row, const a64_form *f, unsigned choice)
@@ -239,7 +240,8 @@ static unsigned element_bytes(const a64_form *f, operation what)
     if (first->kind != A64_REGISTERS || what == OPERATION_BRANCH || what == OPERATION_CALL)
         return 0;
     /* A q register is moved whole, whatever its elements are. */
-    return letter_of(f, first) == 's' && first->members[0].lane_bytes == 16 ? 0 : first->members[0].lane_bytes;
+    return letter_of(f, first) == 's' && first->members[0].lane_bytes == 16 ? 0
+                                                                            : first->members[0].lane_bytes;
 }
 
 description describe_a64(const instruction *in, unsigned vector_bytes)

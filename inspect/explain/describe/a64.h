@@ -21,15 +21,15 @@ typedef struct {
 
 /* The first row whose pattern matches all of "mnemonic operands" describes it. An operand is one letter:
  *
- *   r  x0, w0      v  v0.4s         z  z0.s          p  p0         t  za0.s            m  [x0, #8]    g  [x0, z0.s]
- *   s  s0, q0      V  several       Z  several       P  several    h  za0h.s[w12, 0]   i  #8, a target
- *   0  xzr, #0     e  v0.s[1]       x  z0.s[1]       n  pn8        a  za.s[w8, 0]      w  a word      T  zt0
+ *   r  x0, w0      v  v0.4s         z  z0.s          p  p0         t  za0.s            m  [x0, #8]    g  [x0,
+ * z0.s] s  s0, q0      V  several       Z  several       P  several    h  za0h.s[w12, 0]   i  #8, a target 0
+ * xzr, #0     e  v0.s[1]       x  z0.s[1]       n  pn8        a  za.s[w8, 0]      w  a word      T  zt0
  *
- * "mnemonic:variant operands" is tried first. The variant is a system instruction's word, `za` for all of ZA, or
- * `same` where a register cancels itself or an outer product does not widen.
+ * "mnemonic:variant operands" is tried first. The variant is a system instruction's word, `za` for all of ZA,
+ * or `same` where a register cancels itself or an outer product does not widen.
  *
- * One <a|b|c> in the pattern chooses from each {first|second|third} in the text and the detail. There, % and a
- * letter stand for a phrase of a64_phrases.c, about the operand whose digit follows, or else the last. */
+ * One <a|b|c> in the pattern chooses from each {first|second|third} in the text and the detail. There, % and
+ * a letter stand for a phrase of a64_phrases.c, about the operand whose digit follows, or else the last. */
 typedef struct {
     const char *pattern;
     operation operation;
@@ -47,6 +47,9 @@ void a64_phrase_elements(GString *out, const a64_form *f, const a64_operand *o, 
 /* Appends the data that a load or store moves, or its address. */
 void a64_phrase_data(GString *out, const a64_form *f);
 void a64_phrase_address(GString *out, const a64_form *f);
+
+/* "not equal" for ne. */
+const char *a64_condition(const char *code);
 
 /* How many lanes one register of the operand has; 0 if that depends on an unknown vector length. */
 unsigned a64_lanes(const a64_form *f, const a64_operand *o);

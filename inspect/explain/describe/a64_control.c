@@ -1,18 +1,17 @@
 /* Describes the A64 instructions that steer: branches, comparisons, predicates, lengths and upkeep. */
 #include "inspect/explain/describe/a64.h"
 
+#include <string.h>
+
 #define CONDITION "(eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le|al|nv)"
 #define SVE_CONDITION "(none|any|first|nfrst|n?last|pmore|plast|tcont|tstop)"
-#define WHILE                                                                                                \
-    "This lets one loop do its own tail. The flags are set too: b.first (b.mi) branches if the first lane "  \
+#define WHILE                                                                                               \
+    "This lets one loop do its own tail. The flags are set too: b.first (b.mi) branches if the first lane " \
     "is on, and b.any (b.ne) if any is."
 
 const a64_row a64_control_rows[] = {
     {"b [iw0]", OPERATION_BRANCH, "jump", NULL},
     {"br r", OPERATION_BRANCH, "jump to the address in %n0", NULL},
-    {"bc?\\.?<eq|ne|mi|pl> [iw0]", OPERATION_BRANCH, "branch if %C",
-     "After an instruction that sets the flags from a predicate, this means: if {no lane is on|any lane is "
-     "on|the first lane is on|the first lane is off}."},
     {"(bc?\\.?" CONDITION "|b\\." SVE_CONDITION ") [iw0]", OPERATION_BRANCH, "branch if %C", NULL},
     {"cb<z|nz> [r0][iw0]", OPERATION_BRANCH, "branch if %n0 is {zero|not zero}", NULL},
     {"tb<z|nz> [r0][i0][iw0]", OPERATION_BRANCH, "branch if bit %n1 of %n0 is {clear|set}",
@@ -22,9 +21,9 @@ const a64_row a64_control_rows[] = {
     {"ret(a[ab])? r?", OPERATION_CALL, "return", NULL},
 
     {"fcmpe? s[s0]", OPERATION_COMPARE, "compare %t0%w", NULL},
-    {"cmp [r0][ri0]", OPERATION_COMPARE, "compare %t0%w", NULL},
-    {"cmn [r0][ri0]", OPERATION_COMPARE, "compare %a0 with minus %n", NULL},
-    {"tst [r0][ri0]", OPERATION_COMPARE, "test the bits that %a0 shares with %n", NULL},
+    {"cmp [r0][ri0]", OPERATION_COMPARE, "compare %n0 with %N in %b0 bits", NULL},
+    {"cmn [r0][ri0]", OPERATION_COMPARE, "compare %n0 with minus %N in %b0 bits", NULL},
+    {"tst [r0][ri0]", OPERATION_COMPARE, "test the bits that %n0 shares with %N", NULL},
     {"f?ccm<p|pe|n> [rs0][rsi0][i0]w", OPERATION_COMPARE,
      "if %c, compare %n0 with {||minus }%n1; else set the flags to %j2",
      "This joins two conditions without a branch. The flags N, Z, C and V are worth 8, 4, 2 and 1."},
@@ -33,7 +32,8 @@ const a64_row a64_control_rows[] = {
      "choose %a0: %n1 if %c, else {%n2 + 1|the complement of %n2|minus %n2}", NULL},
     {"cset<|m> rw", OPERATION_ARITHMETIC, "set %a0 to {1|all ones} if %c, else to 0", NULL},
     {"c<inc|inv|neg> r[r0]w", OPERATION_ARITHMETIC, "copy %a0, {plus 1|complemented|negated} if %c", NULL},
-    {"f?cm(eq|ge|gt|hi|hs|le|lt) [sv][sv][sv0]", OPERATION_MASK, "compare %t1%w, giving all ones for %C", NULL},
+    {"f?cm(eq|ge|gt|hi|hs|le|lt) [sv][sv][sv0]", OPERATION_MASK, "compare %t1%w, giving all ones for %C",
+     NULL},
     {"cmtst [sv]{3}", OPERATION_MASK, "give all ones where %t1 share a bit", NULL},
     {"(cmp|fcm)(" CONDITION "|uo) pz[zi0]", OPERATION_MASK, "compare %a1%w, turning lanes on for %C", NULL},
     {"fac(ge|gt|le|lt) [psv][zsv]{2}", OPERATION_MASK, "compare the magnitudes of %t1 for %C", NULL},
@@ -44,27 +44,33 @@ const a64_row a64_control_rows[] = {
      "serves any size, but not the other way round."},
     {"pfalse [pn]", OPERATION_MASK, "turn every lane off", NULL},
     {"while<lt|lo|le|ls> [pP][r0][r0]", OPERATION_MASK,
-     "turn on each %b0-bit lane i of %n0 while %n1 + i {<|<|<=|<=} %n2{| (unsigned)|| (unsigned)}", WHILE},
+     "turn on the %b0-bit lanes of %n0 while %n1 + lane {<|<|<=|<=} %n2{| (unsigned)|| (unsigned)}", WHILE},
     {"while<lt|lo|le|ls> n[r0][r0]w", OPERATION_MASK,
-     "count the %b0-bit lanes i of %V vectors for which %n1 + i {<|<|<=|<=} %n2{| (unsigned)|| (unsigned)}",
+     "count the %b0-bit lanes of %V vectors for which %n1 + lane {<|<|<=|<=} %n2{| (unsigned)|| (unsigned)}",
      WHILE},
     {"while<gt|hi|ge|hs> [pPn][r0][r0]w?", OPERATION_MASK,
-     "turn on %b0-bit lanes from the top down while %n1 - i {>|>|>=|>=} %n2{| (unsigned)|| (unsigned)}", NULL},
+     "turn on %b0-bit lanes from the top down while %n1 - distance {>|>|>=|>=} %n2{| (unsigned)|| "
+     "(unsigned)}",
+     NULL},
     {"while<rw|wr> p[r0][r0]", OPERATION_MASK,
-     "turn on the %b0-bit lanes that are free of a {read-after-write|write-after-read} overlap of %n1 and %n2",
+     "turn on the %b0-bit lanes that are free of a {read-after-write|write-after-read} overlap of %n1 and "
+     "%n2",
      NULL},
     {"ptest pp", OPERATION_COMPARE, "set the flags from the lanes of %n1 that are on in %n0", NULL},
     {"pext [pP]n", OPERATION_MASK, "expand part %j1 of the counter %n1 into %n0, for %b0-bit lanes", NULL},
     {"psel [pn][pn]p", OPERATION_MASK, "copy %n1 if %y2 is on, else turn every lane off",
-     "This switches a whole row off, so that a loop over a tile's rows needs no branch at the matrix's edge."},
+     "This switches a whole row off, so that a loop over a tile's rows needs no branch at the matrix's "
+     "edge."},
     {"movs? [pn][pn]", OPERATION_MASK, "copy the predicate %n1", NULL},
     {"nots? pp", OPERATION_MASK, "invert the predicate %n1", NULL},
     {"<and|orr|eor|bic|orn|nand|nor>s? ppp", OPERATION_MASK,
      "combine two predicates by {and|or|exclusive or|and-not|or-not|not-and|not-or}", NULL},
     {"sel ppp", OPERATION_MASK, "take the predicate %n1 where %p is on, and %n2 elsewhere", NULL},
-    {"punpk<lo|hi> pp", OPERATION_MASK, "spread the {low|high} half of a predicate over lanes twice as wide", NULL},
+    {"punpk<lo|hi> pp", OPERATION_MASK, "spread the {low|high} half of a predicate over lanes twice as wide",
+     NULL},
     {"<zip1|zip2|uzp1|uzp2|trn1|trn2> ppp", OPERATION_MASK,
-     "{interleave the low halves|interleave the high halves|join the even lanes|join the odd lanes|interleave "
+     "{interleave the low halves|interleave the high halves|join the even lanes|join the odd "
+     "lanes|interleave "
      "the even lanes|interleave the odd lanes} of two predicates",
      NULL},
     {"rev pp", OPERATION_MASK, "reverse the %b0-bit lanes of a predicate", NULL},
@@ -76,10 +82,11 @@ const a64_row a64_control_rows[] = {
 
     {"cnt[bhwd] r[wi0]?w?", OPERATION_CONSTANT, "get %K", NULL},
     {"([su]q)?<inc|dec>[bhwd] [rz][wi0]?w?", OPERATION_ADD, "{add|subtract} %K {to|from} %n0", NULL},
-    {"[su]q<inc|dec>[bhwd] rr[wi0]?w?", OPERATION_ADD, "{raise|lower} %n1 by a count of lanes, saturating", NULL},
-    {"cntp r[pn]w?", OPERATION_ARITHMETIC, "count the %b1-bit lanes that are on in %n1", NULL},
-    {"([su]q)?<inc|dec>p [rz]pr?", OPERATION_ADD, "{add|subtract} the number of lanes on in %n1 {to|from} %n0",
+    {"[su]q<inc|dec>[bhwd] rr[wi0]?w?", OPERATION_ADD, "{raise|lower} %n1 by a count of lanes, saturating",
      NULL},
+    {"cntp r[pn]w?", OPERATION_ARITHMETIC, "count the %b1-bit lanes that are on in %n1", NULL},
+    {"([su]q)?<inc|dec>p [rz]pr?", OPERATION_ADD,
+     "{add|subtract} the number of lanes on in %n1 {to|from} %n0", NULL},
     {"rds?vl r[i0]", OPERATION_CONSTANT, "get %v", NULL},
     {"adds?[vp]l rr[i0]", OPERATION_ADD, "add %v to %n1", NULL},
 
@@ -89,7 +96,8 @@ const a64_row a64_control_rows[] = {
     {"xpaclri ", OPERATION_UPKEEP, "strip the signature from the return address", NULL},
     {"hint [i0]", OPERATION_UPKEEP, "give hint %n, which a CPU that does not know it ignores", NULL},
     {"<yield|wfe|wfi|sev|sevl|clrex> ", OPERATION_UPKEEP,
-     "{hint that this thread is only waiting|wait for an event|wait for an interrupt|signal an event to every "
+     "{hint that this thread is only waiting|wait for an event|wait for an interrupt|signal an event to "
+     "every "
      "core|signal an event to this core|give up an exclusive access}",
      NULL},
     {"<dmb|dsb|isb> [wi0]?", OPERATION_UPKEEP,
@@ -105,3 +113,14 @@ const a64_row a64_control_rows[] = {
     {"<brk|udf> [i0]", OPERATION_UPKEEP, "trap, as {a breakpoint|an undefined instruction}", NULL},
     {0},
 };
+
+char *describe_a64_predicate_branch(const instruction *in)
+{
+    static const char *const aliases[][2] = {
+        {"b.eq", "none"}, {"b.ne", "any"},   {"b.hs", "nlast"}, {"b.cs", "nlast"}, {"b.lo", "last"},
+        {"b.cc", "last"}, {"b.mi", "first"}, {"b.pl", "nfrst"}, {"b.hi", "pmore"}, {"b.ls", "plast"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
+        if (strcmp(in->mnemonic, aliases[i][0]) == 0)
+            return g_strconcat("branch if ", a64_condition(aliases[i][1]), NULL);
+    return NULL;
+}

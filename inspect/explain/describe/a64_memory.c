@@ -50,7 +50,8 @@ static void phrase_vectors(GString *out, const a64_form *f, uint64_t count)
 {
     const a64_operand *o = f->operands[0];
     unsigned parts = 1;
-    if (o->kind == A64_REGISTERS && (o->members[0].kind == A64_PREDICATE || o->members[0].kind == A64_COUNTER))
+    if (o->kind == A64_REGISTERS &&
+        (o->members[0].kind == A64_PREDICATE || o->members[0].kind == A64_COUNTER))
         parts = 8;
     else if (o->kind == A64_REGISTERS && f->transfer->lane_bytes)
         parts = MAX(o->members[0].lane_bytes / f->transfer->lane_bytes, 1U);

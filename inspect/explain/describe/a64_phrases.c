@@ -139,7 +139,8 @@ static void modifier(GString *out, const char *word)
     if (word[1] == 'x') {
         if (word[3] != 'x')
             g_string_append_printf(out, "%s-extended from %u bits%s", word[0] == 's' ? "sign" : "zero",
-                                   word[3] == 'w' ? 32 : 8 * a64_letter_bytes(word[3]), amount ? " and " : "");
+                                   word[3] == 'w' ? 32 : 8 * a64_letter_bytes(word[3]),
+                                   amount ? " and " : "");
         if (amount || word[3] == 'x')
             g_string_append_printf(out, "shifted left by %u", amount);
         return;
@@ -151,8 +152,17 @@ static void modifier(GString *out, const char *word)
     g_string_append_printf(out, "%s by %u", how, amount);
 }
 
+static void modified_name(GString *out, const a64_form *f, const a64_operand *o)
+{
+    name(out, f, o);
+    if (!f->modifier)
+        return;
+    modifier(g_string_append(out, " ("), f->modifier);
+    g_string_append_c(out, ')');
+}
+
 /* SVE gives the same conditions second names, for the flags that a predicate sets. */
-static void condition(GString *out, const char *code)
+const char *a64_condition(const char *code)
 {
     static const char *const meanings[][2] = {
         {"eq", "equal"},
@@ -187,8 +197,8 @@ static void condition(GString *out, const char *code)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
         if (strcmp(code, meanings[i][0]) == 0)
-            code = meanings[i][1];
-    g_string_append(out, code);
+            return meanings[i][1];
+    return code;
 }
 
 static const char *condition_in(const char *mnemonic)
@@ -240,7 +250,8 @@ static void lane_count(GString *out, const a64_form *f)
 static void lengths(GString *out, const a64_form *f, int64_t count)
 {
     bool of_predicate = g_str_has_suffix(f->mnemonic, "pl");
-    g_string_append_printf(out, "%" PRId64 " %s%s length%s", count, strchr(f->mnemonic, 's') ? "streaming " : "",
+    g_string_append_printf(out, "%" PRId64 " %s%s length%s", count,
+                           strchr(f->mnemonic, 's') ? "streaming " : "",
                            of_predicate ? "predicate" : "vector", count == 1 || count == -1 ? "" : "s");
     if (f->vector_bytes)
         g_string_append_printf(out, " (%" PRId64 " bytes)",
@@ -281,10 +292,11 @@ static void layout_of_za(GString *out, const a64_operand *o)
                                "element sizes overlap it.",
                                r->lane_bytes, r->number);
     else if (o->subscript.groups > 1)
-        g_string_append_printf(out,
-                               "vgx%u cuts the ZA array into %u equal parts and takes the same place in each, "
-                               "so the vectors are not neighbours.",
-                               o->subscript.groups, o->subscript.groups);
+        g_string_append_printf(
+            out,
+            "vgx%u cuts the ZA array into %u equal parts and takes the same place in each, "
+            "so the vectors are not neighbours.",
+            o->subscript.groups, o->subscript.groups);
     else
         g_string_append(out, "This sees ZA as one array of vectors, in which the tiles' rows take turns.");
     if (r->kind == A64_COLUMN)
@@ -298,19 +310,20 @@ static void expand_phrase(GString *out, const a64_form *f, char letter, const a6
 {
     unsigned bytes = MAX(o->members[0].lane_bytes, 1U), result_bytes = f->operands[0]->members[0].lane_bytes;
     switch (letter) {
-    case 'n': name(out, f, o); break;                    /* x0, v3, 16, 0.5 */
+    case 'n': name(out, f, o); break;          /* x0, v3, 16, 0.5 */
+    case 'N': modified_name(out, f, o); break; /* x0 (shifted left by 2) */
     case 'b': g_string_append_printf(out, "%u", 8 * bytes); break;
     case 'g': g_string_append_printf(out, "%u", result_bytes / bytes); break; /* sources to a result */
     case 'h': g_string_append_printf(out, "%u", f->shift); break;
     case 'j': g_string_append_printf(out, "%" PRId64, o->kind ? o->value : o->subscript.first); break;
-    case 't': both_sources(out, f, o, 'a'); break;       /* two 64-bit integers, 4 32-bit floats */
-    case 'u': both_sources(out, f, o, 's'); break;       /* the same, with the sign */
-    case 'x': indexed(out, f, o, false); break;          /* lane 3 of v5 */
+    case 't': both_sources(out, f, o, 'a'); break;        /* two 64-bit integers, 4 32-bit floats */
+    case 'u': both_sources(out, f, o, 's'); break;        /* the same, with the sign */
+    case 'x': indexed(out, f, o, false); break;           /* lane 3 of v5 */
     case 'w': special_source(out, f, o, " with "); break; /* nothing for a whole register */
     case 'e': special_source(out, f, o, " by "); break;
     case 'o': modifier(out, f->modifier); break;
-    case 'c': condition(out, o->kind == A64_WORD ? o->word : ""); break;
-    case 'C': condition(out, condition_in(f->mnemonic)); break;
+    case 'c': g_string_append(out, a64_condition(o->kind == A64_WORD ? o->word : "")); break;
+    case 'C': g_string_append(out, a64_condition(condition_in(f->mnemonic))); break;
     case 'k': pattern(out, f, 8 * bytes); break;
     case 'K': lane_count(out, f); break;
     case 'v': lengths(out, f, o->value); break;

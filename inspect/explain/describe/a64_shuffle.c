@@ -66,13 +66,13 @@ static const struct rule {
     unsigned sources; /* 0: as many as it writes */
     unsigned part, span_bytes;
 } rules[] = {
-    {"zip1", zip, 2, 0, 0},       {"zip2", zip, 2, 1, 0},       {"zipq1", zip, 2, 0, 16},
-    {"zipq2", zip, 2, 1, 16},     {"zip", zip, 0, 0, 0},        {"uzp1", unzip, 2, 0, 0},
-    {"uzp2", unzip, 2, 1, 0},     {"uzpq1", unzip, 2, 0, 16},   {"uzpq2", unzip, 2, 1, 16},
-    {"uzp", unzip, 0, 0, 0},      {"trn1", transpose, 2, 0, 0}, {"trn2", transpose, 2, 1, 0},
-    {"rev", reverse, 1, 0, 0},    {"rev16", reverse, 1, 0, 2},  {"rev32", reverse, 1, 0, 4},
-    {"rev64", reverse, 1, 0, 8},  {"ext", window, 2, 0, 0},     {"extq", window, 2, 0, 16},
-    {"dup", broadcast, 1, 0, 0},  {"mov", broadcast, 1, 0, 0},  {"dupq", broadcast, 1, 0, 16},
+    {"zip1", zip, 2, 0, 0},      {"zip2", zip, 2, 1, 0},       {"zipq1", zip, 2, 0, 16},
+    {"zipq2", zip, 2, 1, 16},    {"zip", zip, 0, 0, 0},        {"uzp1", unzip, 2, 0, 0},
+    {"uzp2", unzip, 2, 1, 0},    {"uzpq1", unzip, 2, 0, 16},   {"uzpq2", unzip, 2, 1, 16},
+    {"uzp", unzip, 0, 0, 0},     {"trn1", transpose, 2, 0, 0}, {"trn2", transpose, 2, 1, 0},
+    {"rev", reverse, 1, 0, 0},   {"rev16", reverse, 1, 0, 2},  {"rev32", reverse, 1, 0, 4},
+    {"rev64", reverse, 1, 0, 8}, {"ext", window, 2, 0, 0},     {"extq", window, 2, 0, 16},
+    {"dup", broadcast, 1, 0, 0}, {"mov", broadcast, 1, 0, 0},  {"dupq", broadcast, 1, 0, 16},
     {"ins", insert, 1, 0, 0},
 };
 
@@ -109,7 +109,9 @@ static bool lay_out(shuffle *s, const struct rule *rule, unsigned vector_bytes)
                 s->sources[s->source_count++] = name_of(&f->operands[i]->members[k]);
 
     const a64_register *result = f->operands[0]->members;
-    unsigned bytes = result->kind == A64_Z ? vector_bytes : result->lanes ? result->lanes * result->lane_bytes : 16;
+    unsigned bytes = result->kind == A64_Z ? vector_bytes
+                     : result->lanes       ? result->lanes * result->lane_bytes
+                                           : 16;
     s->lane_bytes = result->lane_bytes;
     /* ext counts bytes, but what it moves is mostly floats: draw the widest lanes, up to those, that fit. */
     if (rule->source_of == window)
@@ -117,8 +119,9 @@ static bool lay_out(shuffle *s, const struct rule *rule, unsigned vector_bytes)
             s->lane_bytes *= 2;
     s->lanes = bytes / s->lane_bytes;
     s->span = rule->span_bytes ? rule->span_bytes / s->lane_bytes : s->lanes;
-    return s->source_count == (rule->sources ? rule->sources : f->operands[0]->count) && s->lanes <= MAX_LANES &&
-           s->span >= s->source_count && s->lanes % s->span == 0 && (!rule->sources || f->operands[0]->count == 1);
+    return s->source_count == (rule->sources ? rule->sources : f->operands[0]->count) &&
+           s->lanes <= MAX_LANES && s->span >= s->source_count && s->lanes % s->span == 0 &&
+           (!rule->sources || f->operands[0]->count == 1);
 }
 
 char *a64_diagram(const a64_form *f)

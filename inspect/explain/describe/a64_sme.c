@@ -6,6 +6,9 @@
     "save d8-d15 for its caller first. In streaming mode vectors have the streaming length, and most NEON "  \
     "instructions and gathers are illegal unless the CPU has FEAT_SME_FA64."
 #define STORAGE "Turning ZA on, when it was off, zeroes it and zt0; turning it off loses what they held."
+#define LAZY                                                                                                 \
+    "ZA is saved lazily: a caller with live data there points TPIDR2_EL0 at a buffer, and whoever needs ZA " \
+    "next saves it and clears the pointer."
 #define GATES "%p governs %n1 and so the tile's rows; %q governs %n2 and so its columns. "
 
 const a64_row a64_sme_rows[] = {
@@ -17,16 +20,17 @@ const a64_row a64_sme_rows[] = {
     {"msr:<svcrsm|svcrza|svcrsmza> w[i0]", OPERATION_MODE,
      "set {streaming mode|whether ZA is on|streaming mode and whether ZA is on} to %n1", STREAMING},
     {"mrs:svcr rw", OPERATION_UPKEEP, "read whether streaming mode (bit 0) and ZA (bit 1) are on", NULL},
+    {"msr:tpidr2_el0 w0", OPERATION_UPKEEP, "clear the pointer that asks for a caller's ZA to be saved",
+     LAZY},
     {"<mrs|msr>:tpidr2_el0 [rw][rw0]", OPERATION_UPKEEP,
-     "{read|set} the pointer that asks for a caller's ZA to be saved",
-     "ZA is saved lazily: a caller with live data there points TPIDR2_EL0 at a buffer, and whoever needs ZA "
-     "next saves it and clears the pointer."},
+     "{read|set} the pointer that asks for a caller's ZA to be saved", LAZY},
 
     {"zero T", OPERATION_ZERO, "zero the lookup table zt0", NULL},
     {"zero:za a", OPERATION_ZERO, "zero all of ZA", NULL},
     {"zero a", OPERATION_ZERO, "zero %z0", "%Z0"},
     {"zero t", OPERATION_ZERO, "zero all of %n0",
-     "The instruction holds a bit for each 64-bit tile. za0.s is za0.d and za4.d together, za1.s is za1.d and "
+     "The instruction holds a bit for each 64-bit tile. za0.s is za0.d and za4.d together, za1.s is za1.d "
+     "and "
      "za5.d, and so on."},
 
     {"b?fmop<a|s>:same tzz", OPERATION_OUTER_PRODUCT,
@@ -49,7 +53,8 @@ const a64_row a64_sme_rows[] = {
     {"(b?f)?ml<a|s> aZ[zZx]", OPERATION_MULTIPLY_ADD, "multiply %a1%e and {add to|subtract from} %z0", "%Z0"},
     {"(b?f|[su]|su|us)ml<a|s>ll? a[zZ][zZx]", OPERATION_MULTIPLY_ADD,
      "multiply %s1%e, widen to %b0 bits and {add to|subtract from} %z0",
-     "Neighbouring lanes of a source go to consecutive vectors of ZA, so the results are de-interleaved. %Z0"},
+     "Neighbouring lanes of a source go to consecutive vectors of ZA, so the results are de-interleaved. "
+     "%Z0"},
     {"(b?f|[su]|su|us)dot aZ[zZx]", OPERATION_MULTIPLY_ADD,
      "multiply %s1%e and add each %g1 products to one of the %A0 in %z0", "%Z0"},
     {"(b?f|[su]|su|us)vdot aZx", OPERATION_MULTIPLY_ADD,

@@ -110,11 +110,24 @@ static bool decides_loop(const graph *g, const node *n)
     return destination == head || (leaves && n->instruction->flow == FLOW_BRANCH);
 }
 
+/* A counter can also come round by way of a second register: `add b, a, 1` and then `mov a, b`. */
+static node *copy_that_steps(const node *n)
+{
+    if (n->operation != OPERATION_ADD || n->is_vector || n->memory || n->input_count != 1)
+        return NULL;
+    EACH (source, n->sources)
+        if (is_copy(source) && source->loop == n->loop && maker(source->inputs) == n)
+            return source;
+    return NULL;
+}
+
 void find_loop_control(graph *g, node *n)
 {
-    if (n->loop == NONE || !((is_stepped(n) && n->steers) || decides_loop(g, n)))
+    node *copy = copy_that_steps(n);
+    if (n->loop == NONE || !(((is_stepped(n) || copy) && n->steers) || decides_loop(g, n)))
         return;
     g_autoptr(nodes) members = nodes_of(n);
+    nodes_add(members, copy);
     EACH (flagger, n->flaggers)
         nodes_add(members, n->operation == OPERATION_BRANCH && flagger->loop == n->loop ? flagger : NULL);
     axis over = g->explanation->loops ? g->explanation->loops[n->loop].over : AXIS_NONE;
