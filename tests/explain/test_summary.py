@@ -69,6 +69,23 @@ def test_spills_are_told_from_other_loads(summarise):
     assert advises(summary, "1 store and 1 reload a pass: make the tile smaller")
 
 
+@pytest.mark.parametrize(("setup", "spills"), [("mov rbp, rsp", 2), ("mov rbp, rdx", 0)])
+def test_a_frame_pointer_is_known_by_where_it_came_from(explain, kernel, setup, spills):
+    body = ["movss xmm0, [rdi]", "mulss xmm0, [rsi]", "addss xmm0, [rbp - 4]", "movss [rbp - 4], xmm0"]
+    summary = explain(kernel("\n".join([setup, "again:", *body, *X86_END]), "loop.lst"))["summary"]
+    assert_counts(summary, spills=spills, accumulators=0)
+    assert advises(summary, "build with optimisation") == bool(spills)
+    assert advises(summary, "add up in a local variable") == (not spills)
+    assert "through memory" in summary["estimate"]["caveat"]
+
+
+def test_a_row_of_c_that_streams_through_memory_wants_a_tile(summarise):
+    loads = ["ldp q1, q2, [x0], #32", "ldp q3, q4, [x1]"]
+    sums = ["fmla v3.4s, v1.4s, v0.4s", "fmla v4.4s, v2.4s, v0.4s"]
+    [advice] = summarise([*loads, *sums, "stp q3, q4, [x1], #32", *A64_END])["advice"]
+    assert advice.startswith("a pass takes 2 loads and 1 store for 2 multiplies: keep a tile of C")
+
+
 def test_one_chain_of_sums_is_pointed_out(summarise):
     summary = summarise(tile(1, 1) * 4 + X86_END)
     assert_counts(summary, multiply_adds=4, accumulators=1)

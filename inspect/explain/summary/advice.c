@@ -182,7 +182,8 @@ static char *on_traffic(const evidence *known)
     /* A matrix times a vector has nothing to reuse, and a single term nothing to add up. */
     shape size = p->e->scene.size;
     bool is_thin = p->seen && MIN(size.k, MIN(size.m, size.n)) == 1;
-    if (c->tiles || c->gathers || is_thin || 2 * (loads + stores) <= 3 * c->multiply_adds)
+    bool is_heavy = stores ? loads >= c->multiply_adds : 2 * loads > 3 * c->multiply_adds;
+    if (c->tiles || c->gathers || is_thin || !is_heavy)
         return NULL;
     g_autofree char *and_stores = stores ? g_strdup_printf(" and %u store%s", stores, plural(stores)) : NULL;
     return g_strdup_printf(

@@ -64,12 +64,32 @@ bool operation_moves_data(operation op)
            op == OPERATION_INSERT || op == OPERATION_EXTRACT || op == OPERATION_CONVERT;
 }
 
+static bool is_stack_pointer(const operand *o)
+{
+    return o->bank == BANK_GENERAL && (strcmp(o->name, "rsp") == 0 || strcmp(o->name, "sp") == 0);
+}
+
+/* Such as `mov rbp, rsp`, or `add x29, sp, #16`. */
+static bool copies_stack_pointer(const pass *p, int entry)
+{
+    const operand *from = pass_operand(p, entry, BANK_GENERAL, USE_READ);
+    return from && is_stack_pointer(from) && !pass_operand(p, entry, BANK_MEMORY, USE_READ | USE_WRITTEN);
+}
+
+static bool addresses_stack(const pass *p, int entry)
+{
+    const operand *base = pass_operand(p, entry, BANK_GENERAL, USE_ADDRESS);
+    if (!base || is_stack_pointer(base))
+        return base != NULL;
+    const listing *l = p->e->listing;
+    const int *from = listing_producers(l, entry, (size_t)(base - listing_effects(l, entry).operands));
+    return from[0] != NONE && from[1] == NONE && copies_stack_pointer(p, from[0]);
+}
+
 /* A local array that the loop walks through is in the stack too, but is no spill. */
 static bool is_spill(const pass *p, int entry)
 {
-    const operand *base = pass_operand(p, entry, BANK_GENERAL, USE_ADDRESS);
-    bool in_stack = p->seen ? p->e->sightings[entry].touches_stack
-                            : base && (strcmp(base->name, "rsp") == 0 || strcmp(base->name, "sp") == 0);
+    bool in_stack = p->seen ? p->e->sightings[entry].touches_stack : addresses_stack(p, entry);
     return in_stack && pass_address_is_fixed(p, entry);
 }
 
