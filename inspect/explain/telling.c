@@ -61,6 +61,8 @@ static coverage probe(subject *s, const explanation *e, shape size, uint64_t gai
     while (source && !(has_multiplied && c.steps > last_news + gain * PATIENCE) &&
            source->next(source, &step, NULL) == STREAM_GOING) {
         c.steps++;
+        if (step.step == 1)
+            listing_runs_at(l, step.instruction->pc);
         const int at = listing_find(l, step.instruction->pc);
         if (at == NONE)
             continue;

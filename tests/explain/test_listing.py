@@ -265,3 +265,29 @@ def test_the_knl_listing_has_its_loop_nest_at_its_own_lines(explain, shared):
 
 def test_a_fragment_has_its_loop(explain, shared):
     assert spans(explain(shared / "cases" / "sme_loop.lst")) == [(1, 7, 1)]
+
+
+def test_a_built_in_back_end_lists_its_kernel_and_not_its_planner(explain, need):
+    need("avx2")
+    entries = explain("--builtin", "avx2", "--shape", "6x16x8")["instructions"]
+    multiplies = [
+        entry for entry in entries if entry["asm"].startswith("vfmadd") and entry["loop"] is not None
+    ]
+    assert sum(entry["run"]["executions"] for entry in multiplies) == 6 * 16 * 8 // 8
+    assert not any(entry["label"] in ("gemm", "glass_gemm_f32") for entry in entries)
+
+
+def test_a_shared_librarys_code_is_found_where_the_loader_put_it(explain, kernel, tmp_path):
+    tool(
+        tmp_path,
+        "gcc",
+        "-O1",
+        "-g",
+        "-shared",
+        "-fPIC",
+        kernel(SOURCE.replace("1.000001f", "1")),
+        "-o",
+        "mm.so",
+    )
+    entries = explain("mm.so", "--function", "mm", "--shape", "2x3x4")["instructions"]
+    assert [entry["run"]["executions"] for entry in entries if entry["label"] == "dot"] == [2 * 3]

@@ -11,7 +11,7 @@
 enum { SLOT = 16, ROUNDS = 4, SECONDS = 60, NO_INSTRUCTION = 0xd6 };
 
 #define ELSEWHERE "glassmm_elsewhere"
-#define EVERY_ARM_EXTENSION                                                                                  \
+#define EVERY_ARM_EXTENSION \
     "-march=armv9.5-a+sme2p1+sme-f64f64+sme-i16i64+sme-f16f16+sve2p1+f32mm+f64mm+fp16+fp16fml+crypto"
 
 /* Disassemblers write what assemblers do not read. Each replacement leaves the operation as it is. */
@@ -70,7 +70,8 @@ static bool is_att(const dump *d)
 /* Slot i is on line 2 * i + 2. */
 static bool write_slots(const dump *d, GStrv texts, const char *path, GError **error)
 {
-    g_autoptr(GString) source = g_string_new(d->isa == ISA_X86 && !is_att(d) ? ".intel_syntax noprefix\n" : "\n");
+    g_autoptr(GString) source =
+        g_string_new(d->isa == ISA_X86 && !is_att(d) ? ".intel_syntax noprefix\n" : "\n");
     for (size_t i = 0; texts[i]; i++)
         g_string_append_printf(source, "%s\n.org %zu, %d\n", texts[i], (i + 1) * SLOT, NO_INSTRUCTION);
     return g_file_set_contents_full(path, source->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
@@ -78,10 +79,12 @@ static bool write_slots(const dump *d, GStrv texts, const char *path, GError **e
 
 static bool drop_faulty(GStrv texts, size_t count, const char *messages)
 {
-    g_autoptr(GRegex) fault = g_regex_new("^slots\\.s:(\\d+):\\d+: error", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GRegex) fault =
+        g_regex_new("^slots\\.s:(\\d+):\\d+: error", G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     bool dropped = false;
-    for (g_regex_match(fault, messages, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (g_regex_match(fault, messages, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
         g_autofree char *line = g_match_info_fetch(match, 1);
         size_t slot = g_ascii_strtoull(line, NULL, 10) / 2 - 1;
         if (slot < count && *texts[slot]) {
@@ -115,7 +118,9 @@ static bool run_assembler(dump *d, GStrv texts, GError **error)
     g_autofree char *source = workdir_file(folder, "slots.s"), *object = workdir_file(folder, "slots.o");
     bool is_arm = d->isa == ISA_A64;
     const char *argv[] = {"clang-19", is_arm ? "--target=aarch64-linux-gnu" : "--target=x86_64-linux-gnu",
-                          "-c", "-w", "slots.s", is_arm ? EVERY_ARM_EXTENSION : NULL, NULL};
+                          "-c",       "-w",
+                          "slots.s",  is_arm ? EVERY_ARM_EXTENSION : NULL,
+                          NULL};
     process_spec spec = {.argv = argv, .package = "clang-19", .folder = folder->path};
     for (int round = 1;; round++) {
         g_auto(process_result) result = {0};

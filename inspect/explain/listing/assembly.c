@@ -27,7 +27,8 @@ static void read_line(assembly *a, char *line, isa which)
 static bool is_written_out(const assembly *a, const char *statement)
 {
     g_autofree char *word = g_strndup(statement, strcspn(statement, " ("));
-    return g_ascii_isalpha(*statement) && !strpbrk(statement, "\\;") && !g_hash_table_contains(a->macros, word);
+    return g_ascii_isalpha(*statement) && !strpbrk(statement, "\\;") &&
+           !g_hash_table_contains(a->macros, word);
 }
 
 static bool lines_from_table(const listing *l, const assembly *a, const char *path, int *lines)
@@ -53,7 +54,8 @@ static bool lines_by_counting(const listing *l, const assembly *a, int *lines)
         const listing_entry *e = &l->entries[i];
         if (i == 0 || (e->label && !g_str_has_prefix(e->label, ".L")))
             line = e->label ? GPOINTER_TO_UINT(g_hash_table_lookup(a->labels, e->label)) : 0;
-        while (line && line <= a->statements->len && !g_ascii_isalpha(*(char *)a->statements->pdata[line - 1]))
+        while (line && line <= a->statements->len &&
+               !g_ascii_isalpha(*(char *)a->statements->pdata[line - 1]))
             line++;
         if (!line || line > a->statements->len)
             return false;

@@ -75,7 +75,10 @@ static int row_at_offset(const directory *x, int from, char *symbol)
     return row_at(x, from, dump_at(x->dump, start)->address + g_ascii_strtoull(plus + 1, NULL, 0));
 }
 
-static bool is_call(const char *text) { return g_str_has_prefix(text, "call") || g_str_has_prefix(text, "bl "); }
+static bool is_call(const char *text)
+{
+    return g_str_has_prefix(text, "call") || g_str_has_prefix(text, "bl ");
+}
 
 /* Until it is linked, a branch to another file has the distance 0. */
 static bool is_unlinked(const dump *d, int from, int to)
@@ -98,7 +101,8 @@ static int resolve(const directory *x, int from)
     uint64_t address = g_ascii_strtoull(last, &end, 16);
     bool has_offset = open && strchr(symbol, '+');
     int named = has_offset ? NONE : row_named(x, from, symbol), to = named;
-    if (x->dump->has_addresses && end > last && (!*end || *end == ' ') && !(open && !has_offset && is_call(row->text)))
+    if (x->dump->has_addresses && end > last && (!*end || *end == ' ') &&
+        !(open && !has_offset && is_call(row->text)))
         to = row_at(x, from, address);
     else if (has_offset)
         to = row_at_offset(x, from, symbol);
@@ -130,8 +134,8 @@ void dump_resolve(dump *d)
 static bool names_function(const char *label, const char *function)
 {
     g_autofree char *name = g_regex_escape_string(function, -1);
-    g_autofree char *forms = g_strdup_printf("(^|::|^[^(]* )%s[(<]|^_%s$|^_Z\\w*%zu%s\\w*$", name, name,
-                                             strlen(function), name);
+    g_autofree char *forms =
+        g_strdup_printf("(^|::|^[^(]* )%s[(<]|^_%s$|^_Z\\w*%zu%s\\w*$", name, name, strlen(function), name);
     return strstr(label, function) && g_regex_match_simple(forms, label, G_REGEX_RAW, 0);
 }
 
@@ -161,7 +165,8 @@ static int find_function(const dump *d, const char *path, const char *function, 
 /* Marks the rows from `start` to the next label that control does not fall into. */
 static void mark_from(const dump *d, int start, int *marks, GArray *pending)
 {
-    g_autoptr(GRegex) end = g_regex_new("^(?i)(repz? |bnd |notrack )?(ret|jmp|br? |ud2|hlt|brk|call|bl )", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) end =
+        g_regex_new("^(?i)(repz? |bnd |notrack )?(ret|jmp|br? |ud2|hlt|brk|call|bl )", G_REGEX_RAW, 0, NULL);
     bool falls = true;
     for (int i = start; i < (int)d->rows->len && !marks[i]; i++) {
         const dump_row *row = dump_at(d, i);

@@ -13,8 +13,8 @@ typedef struct {
     symbols *places;
     bool is_assembly;
     const GArray *also; /* starts of further functions to list; may be null */
-    GArray *starts;    /* of the functions, in the order found */
-    GHashTable *found; /* from an address to its entry plus 1, or to 0 while it has none */
+    GArray *starts;     /* of the functions, in the order found */
+    GHashTable *found;  /* from an address to its entry plus 1, or to 0 while it has none */
 } reader;
 
 /* What an instruction names: where a branch leads, or an x86 operand relative to rip. */
@@ -105,7 +105,8 @@ static GPtrArray *explore(reader *r, uint64_t start)
         g_ptr_array_add(body, (gpointer)in);
         if (in->flow == FLOW_JUMP && !in->destination && function && function->size && !takes_all) {
             takes_all = true;
-            for (const instruction *any = read_at(r, start); any && !leaves_function(r, function, start, any->pc);
+            for (const instruction *any = read_at(r, start);
+                 any && !leaves_function(r, function, start, any->pc);
                  any = read_at(r, any->pc + any->length))
                 g_array_append_val(pending, any->pc);
         }
@@ -156,7 +157,8 @@ static void replace_address(listing *l, listing_entry *e, uint64_t address, cons
     const char *at = name ? strstr(e->text, digits) : NULL;
     if (!at)
         return;
-    g_autofree char *text = g_strdup_printf("%.*s%s%s", (int)(at - e->text), e->text, name, at + strlen(digits));
+    g_autofree char *text =
+        g_strdup_printf("%.*s%s%s", (int)(at - e->text), e->text, name, at + strlen(digits));
     e->text = listing_keep(l, text);
 }
 
@@ -291,7 +293,8 @@ listing *listing_of_elf(const char *path, const char *function, GError **error)
     const char *symbol = function;
     for (guint i = 0; symbol == function && i < m->symbols->len; i++) {
         const image_symbol *s = &g_array_index(m->symbols, image_symbol, i);
-        if (s->is_function && g_str_has_prefix(s->name, "_Z") && strstr(s->name, mangled) && !strchr(s->name, '.'))
+        if (s->is_function && g_str_has_prefix(s->name, "_Z") && strstr(s->name, mangled) &&
+            !strchr(s->name, '.'))
             symbol = s->name;
     }
     return read_code((reader){.image = m}, path, path, image_find(m, function) ? function : symbol, error);

@@ -18,7 +18,10 @@ typedef struct {
     bool is_gdb;
 } parser;
 
-static GRegex *pattern(const char *text) { return g_regex_new(text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL); }
+static GRegex *pattern(const char *text)
+{
+    return g_regex_new(text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+}
 
 static char *load(const char *path, GError **error)
 {
@@ -30,8 +33,8 @@ static char *load(const char *path, GError **error)
     else if (!S_ISREG(status.st_mode))
         (void)fail(error, "%s is not a regular file: save the listing as one", path);
     else if (status.st_size > MOST_MEGABYTES << 20)
-        (void)fail(error, "%s is larger than %d MiB: list one function, as with objdump --disassemble=NAME", path,
-                   MOST_MEGABYTES);
+        (void)fail(error, "%s is larger than %d MiB: list one function, as with objdump --disassemble=NAME",
+                   path, MOST_MEGABYTES);
     else
         g_file_get_contents(path, &bytes, &size, error);
     if (!bytes)
@@ -60,8 +63,8 @@ static GStrv split(const char *path, const char *raw, GError **error)
     if (g_strv_length(lines) <= MOST_LINES + 1)
         return lines;
     g_strfreev(lines);
-    (void)fail(error, "%s has more than %d lines: list one function, as with objdump --disassemble=NAME", path,
-               MOST_LINES);
+    (void)fail(error, "%s has more than %d lines: list one function, as with objdump --disassemble=NAME",
+               path, MOST_LINES);
     return NULL;
 }
 
@@ -84,20 +87,25 @@ static void find_columns(dump *d)
 
 static bool find_isa(dump *d, const char *path, GError **error)
 {
-    g_autoptr(GRegex) x86 = pattern("(?i)\\b([xyz]mm\\d+|[re](ax|bx|cx|dx|si|di|sp|bp|ip)|r(8|9|1[0-5])d?)\\b");
-    g_autoptr(GRegex) a64 = pattern("(?i)\\b([xwsdq]\\d\\d?,|[vzp]\\d\\d?[./]|[xw]zr|za\\b|sm(start|stop)|b\\.)");
+    g_autoptr(GRegex) x86 =
+        pattern("(?i)\\b([xyz]mm\\d+|[re](ax|bx|cx|dx|si|di|sp|bp|ip)|r(8|9|1[0-5])d?)\\b");
+    g_autoptr(GRegex) a64 =
+        pattern("(?i)\\b([xwsdq]\\d\\d?,|[vzp]\\d\\d?[./]|[xw]zr|za\\b|sm(start|stop)|b\\.)");
     int lead = 0, votes = 0;
     for (char **line = d->lines; *line && votes < 1000; line++) {
         const char *format = strstr(*line, "file format ");
         if (format && (format[-(format > *line)] == '\t' || strstr(*line, ":     file format"))) {
             d->isa = strstr(format, "x86-64") ? ISA_X86 : ISA_A64;
             return d->isa == ISA_X86 || strstr(format, "aarch64") || strstr(format, "arm64") ||
-                   fail(error, "%s lists code in the %s: only x86-64 and AArch64 can be explained", path, format);
+                   fail(error, "%s lists code in the %s: only x86-64 and AArch64 can be explained", path,
+                        format);
         }
         columns c = columns_read(*line);
         if ((d->has_addresses && !c.has_address) || (d->has_bytes && !c.length))
             continue;
-        int vote = c.is_word ? 1 : g_regex_match(x86, c.rest, 0, NULL) ? -1 : g_regex_match(a64, c.rest, 0, NULL);
+        int vote = c.is_word                             ? 1
+                   : g_regex_match(x86, c.rest, 0, NULL) ? -1
+                                                         : g_regex_match(a64, c.rest, 0, NULL);
         lead += vote;
         votes += vote != 0;
     }
@@ -171,7 +179,9 @@ static void add_row(parser *p, int line, char *text, const columns *c)
         row.source = (source_place){0};
     g_array_append_val(p->dump->rows, row);
     p->next.label = p->next.relocated = NULL;
-    p->next.address = row.address + (row.length ? row.length : p->dump->isa == ISA_A64 ? 4 : sizeof row.bytes);
+    p->next.address = row.address + (row.length                ? row.length
+                                     : p->dump->isa == ISA_A64 ? 4
+                                                               : sizeof row.bytes);
     p->last_line = line;
 }
 
@@ -181,7 +191,8 @@ static void read_bare(parser *p, int number, char *line)
     for (char *label; (label = statement_take_label(&statement));)
         add_label(p, label);
     statement[strcspn(statement, ";")] = '\0';
-    if (g_ascii_isalpha(*statement) || g_str_has_prefix(statement, "{vex}") || g_str_has_prefix(statement, ".inst"))
+    if (g_ascii_isalpha(*statement) || g_str_has_prefix(statement, "{vex}") ||
+        g_str_has_prefix(statement, ".inst"))
         add_row(p, number, g_strchomp(statement), &(columns){0});
 }
 
@@ -212,8 +223,10 @@ static void read_columns(parser *p, int number, char *line)
 
 static void read_lines(dump *d)
 {
-    g_autoptr(GRegex) heading = pattern("^(?|\\s*(?:[0-9a-f]+ )?<(.+)>|Dump of assembler code for function (.+)):$");
-    g_autoptr(GRegex) place = pattern("^(?:; )?([^\\s:;][^:;]*\\.(?:[chsS]|cc|[ch]pp|cxx|inc)):(?:(\\d{1,9})\\b.*)?$");
+    g_autoptr(GRegex) heading =
+        pattern("^(?|\\s*(?:[0-9a-f]+ )?<(.+)>|Dump of assembler code for function (.+)):$");
+    g_autoptr(GRegex) place =
+        pattern("^(?:; )?([^\\s:;][^:;]*\\.(?:[chsS]|cc|[ch]pp|cxx|inc)):(?:(\\d{1,9})\\b.*)?$");
     g_autoptr(GRegex) relocation =
         pattern("(?:^\\s*|\\t)(?:[0-9a-f]+:)?\\s+R_(?:X86_64|AARCH64)_\\w+\\s+([^\\s+-]+).*");
     parser p = {d, heading, place, relocation, .next = {.destination = NONE}};

@@ -49,7 +49,8 @@ static inline int entry_after(const listing *l, int entry)
 void listing_find_loops(listing *l);
 void listing_trace_registers(listing *l);
 
-/* Gives entries the lines and spelling of the assembly file that they were built from, where that is known. */
+/* Gives entries the lines and spelling of the assembly file that they were built from, where that is known.
+ */
 void listing_adopt_assembly(listing *l, const char *path);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     listing *listing;
-    part **parts; /* for each operand of each entry */
+    part **parts;  /* for each operand of each entry */
     arrival *seen; /* for each entry; here `entry` holds the number of the walk */
     int walks;
     GArray *pending;
@@ -84,7 +84,8 @@ static uint64_t cleared_bits(const operand *o, part p)
 static bool ignores_inputs(const instruction *in, effects e)
 {
     const char *m = in->mnemonic;
-    if (!strstr(m, "xor") && !g_str_has_prefix(m, "kxnor") && !g_str_equal(m, "eor") && !g_str_equal(m, "sub"))
+    if (!strstr(m, "xor") && !g_str_has_prefix(m, "kxnor") && !g_str_equal(m, "eor") &&
+        !g_str_equal(m, "sub"))
         return false;
     const operand *first = NULL;
     unsigned reads = 0;
@@ -160,7 +161,8 @@ static void follow(walker *w, int writer, part value)
     while (w->pending->len) {
         arrival at = g_array_index(w->pending, arrival, w->pending->len - 1);
         g_array_set_size(w->pending, w->pending->len - 1);
-        go_on(w, at.entry, (part){value.home, pass_through(w, writer, (part){value.home, at.bits}, at.entry)});
+        go_on(w, at.entry,
+              (part){value.home, pass_through(w, writer, (part){value.home, at.bits}, at.entry)});
     }
 }
 

@@ -64,7 +64,8 @@ bool statement_branches(const char *statement, isa which)
     if (which == ISA_X86)
         return *mnemonic == 'j' || g_str_has_prefix(mnemonic, "call") || g_str_has_prefix(mnemonic, "loop");
     g_autofree char *word = g_strdup_printf(" %s ", mnemonic);
-    return strstr(" b bl br blr bc cbz cbnz tbz tbnz beq bne bcs bhs bcc blo bmi bpl bvs bvc bhi bls bge blt bgt "
+    return strstr(" b bl br blr bc cbz cbnz tbz tbnz beq bne bcs bhs bcc blo bmi bpl bvs bvc bhi bls bge blt "
+                  "bgt "
                   "ble bany bnone bfirst bnfrst blast bnlast ",
                   word) != NULL;
 }
@@ -81,7 +82,8 @@ bool statement_branches_directly(const char *statement, isa which)
 
 bool statement_is_padding(const char *statement)
 {
-    static const char *const fillers[] = {"nop", "cs nop", "data16 ", "xchg %ax,%ax", "xchg ax,ax", "int3", "udf"};
+    static const char *const fillers[] = {"nop",        "cs nop", "data16 ", "xchg %ax,%ax",
+                                          "xchg ax,ax", "int3",   "udf"};
     for (size_t i = 0; i < G_N_ELEMENTS(fillers); i++) {
         if (g_str_has_prefix(statement, fillers[i]))
             return true;

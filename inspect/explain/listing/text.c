@@ -20,8 +20,9 @@ static const instruction *redirect(listing *l, const dump *d, const dump_row *ro
 static const instruction *decode_row(listing *l, const dump *d, const dump_row *row)
 {
     bool is_data = *row->text == '.' && !g_str_has_prefix(row->text, ".inst");
-    const instruction *in =
-        row->length && !is_data ? decoder_read(l->internals->decoder, row->address, row->bytes, row->length) : NULL;
+    const instruction *in = row->length && !is_data
+                                ? decoder_read(l->internals->decoder, row->address, row->bytes, row->length)
+                                : NULL;
     bool is_whole = in && (in->length == row->length || row->length == sizeof row->bytes);
     return is_whole ? redirect(l, d, row, in) : NULL;
 }
@@ -40,7 +41,8 @@ static bool is_followed(const dump *d, int row)
 /* Padding after the last jump or return of a function is no part of it. */
 static void drop_padding(dump *d)
 {
-    g_autofree int *places = g_new0(int, d->rows->len + 1); /* from 1; at first, whether a branch leads there */
+    g_autofree int *places =
+        g_new0(int, d->rows->len + 1); /* from 1; at first, whether a branch leads there */
     for (int i = 0; i < (int)d->rows->len; i++)
         places[dump_at(d, i)->destination + 1] = 1;
     int kept = 0;
@@ -93,14 +95,16 @@ static void note_gaps(listing *l, const dump *d)
         astray += e->decoded && e->decoded->flow == FLOW_BRANCH && e->destination == NONE;
     }
     if (undecoded)
-        g_ptr_array_add(l->notes, g_strdup_printf("%s:%d: this is no %s instruction that glassmm knows (%u such "
-                                                  "line%s)",
-                                                  l->name, first, l->isa == ISA_X86 ? "x86-64" : "AArch64",
-                                                  undecoded, undecoded == 1 ? "" : "s"));
+        g_ptr_array_add(l->notes,
+                        g_strdup_printf("%s:%d: this is no %s instruction that glassmm knows (%u such "
+                                        "line%s)",
+                                        l->name, first, l->isa == ISA_X86 ? "x86-64" : "AArch64", undecoded,
+                                        undecoded == 1 ? "" : "s"));
     if (astray && !d->has_addresses)
-        g_ptr_array_add(l->notes, g_strdup_printf("%s has no label or address for %u of its branches, so loops "
-                                                  "may be missing",
-                                                  l->name, astray));
+        g_ptr_array_add(l->notes,
+                        g_strdup_printf("%s has no label or address for %u of its branches, so loops "
+                                        "may be missing",
+                                        l->name, astray));
 }
 
 static bool prepare(dump *d, const char *path, const char *function, GError **error)
@@ -125,8 +129,9 @@ listing *listing_of_text(const char *path, const char *function, GError **error)
     if (!l)
         return NULL;
     if (!add_rows(l, d)) {
-        (void)fail(error, "%s holds no x86-64 or AArch64 instruction: give the output of objdump -d, assembly, or "
-                          "a .c, .cpp, .s, .o or .so file",
+        (void)fail(error,
+                   "%s holds no x86-64 or AArch64 instruction: give the output of objdump -d, assembly, or "
+                   "a .c, .cpp, .s, .o or .so file",
                    path);
         return NULL;
     }
@@ -138,7 +143,8 @@ listing *listing_of_text(const char *path, const char *function, GError **error)
 
 bool listing_is_text(const char *path)
 {
-    if (g_regex_match_simple("\\.(c|h|inc|cpp|cc|cxx|c\\+\\+|C|hpp|hh|hxx|cl|cu|o|so(\\.[0-9]+)*)$", path, G_REGEX_RAW, 0))
+    if (g_regex_match_simple("\\.(c|h|inc|cpp|cc|cxx|c\\+\\+|C|hpp|hh|hxx|cl|cu|o|so(\\.[0-9]+)*)$", path,
+                             G_REGEX_RAW, 0))
         return false;
     if (!g_regex_match_simple("\\.(s|S|sx)$", path, G_REGEX_RAW, 0))
         return true;

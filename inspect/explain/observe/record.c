@@ -232,6 +232,8 @@ void run_record(run *r, const labelled_step *step)
 {
     const event *e = step->event;
     const scene *where = &r->out->scene;
+    if (e->step == 1)
+        listing_runs_at(r->out->listing, e->instruction->pc);
     const int entry = listing_find(r->out->listing, e->instruction->pc), index = (int)r->executions->len;
     passes_enter(r, e->instruction, entry);
 
