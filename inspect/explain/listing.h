@@ -22,7 +22,8 @@ typedef struct {
     int loop;        /* the innermost that holds it, or NONE */
 } listing_entry;
 
-/* A natural loop. Its entries need not be adjacent: use listing_loop_holds(). */
+/* Its entries need not be adjacent: use listing_loop_holds(). One with several ways in may have further
+ * heads: use listing_begins_pass(). */
 typedef struct {
     int head, first, last;
     int parent;     /* or NONE */
@@ -61,6 +62,8 @@ void listing_runs_at(const listing *l, uint64_t pc);
 /* The entry at that address, or NONE. */
 int listing_find(const listing *l, uint64_t pc);
 bool listing_loop_holds(const listing *l, int loop, int entry);
+/* Whether coming to that entry from within the loop begins its next pass. */
+bool listing_begins_pass(const listing *l, int loop, int entry);
 
 /* Its operands with every lane on and 512-bit Arm vectors. Addresses mean nothing. Lives with the listing. */
 effects listing_effects(const listing *l, int entry);

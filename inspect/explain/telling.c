@@ -67,7 +67,7 @@ static coverage probe(subject *s, const explanation *e, shape size, uint64_t gai
         if (at == NONE)
             continue;
         const int loop = l->entries[at].loop;
-        const bool goes_round = loop != NONE && l->loops[loop].head == at && previous != NONE &&
+        const bool goes_round = loop != NONE && listing_begins_pass(l, loop, at) && previous != NONE &&
                                 listing_loop_holds(l, loop, previous);
         if (!ran[at] || (goes_round && !repeated[loop]))
             last_news = c.steps;

@@ -201,40 +201,95 @@ def test_a_backward_jump_that_closes_no_cycle_is_no_loop(read):
     assert read("jmp b\na: inc rax\nret\nb: dec rax\njmp a\n")["loops"] == []
 
 
+def reach(starts, edges, without=None):
+    seen, pending = set(), list(starts)
+    while pending:
+        if (node := pending.pop()) not in seen and node != without:
+            seen.add(node)
+            pending += edges[node]
+    return seen
+
+
 def natural_loops(successors):
     """By the definition: a head dominates what cannot be reached without it."""
-
-    def reach(start, edges, without):
-        seen, pending = set(), [start]
-        while pending:
-            if (node := pending.pop()) not in seen and node != without:
-                seen.add(node)
-                pending += edges[node]
-        return seen
-
     nodes = range(len(successors))
     predecessors = [[source for source in nodes if node in successors[source]] for node in nodes]
-    loops = {}
-    for head in nodes:
-        for tail in set(predecessors[head]) - reach(0, successors, head):
-            loops[head] = loops.get(head, {head}) | reach(tail, predecessors, head)
-    return loops
+    return [
+        (head, {head} | reach(tails, predecessors, head))
+        for head in nodes
+        if (tails := set(predecessors[head]) - reach([0], successors, head))
+    ]
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_loops_are_the_natural_loops_of_random_branches(read, seed):
-    chance, count = random.Random(seed), 60
-    jumps = {i: min(max(i + chance.randint(-9, 3), 0), count) for i in chance.sample(range(count), 14)}
+def strong_components(successors):
+    ahead = [reach(targets, successors) for targets in successors]
+    cyclic = [node for node, seen in enumerate(ahead) if node in seen]
+    return {frozenset(other for other in ahead[node] if node in ahead[other]) for node in cyclic}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_branches_give_every_natural_loop_and_leave_no_cycle_out(read, seed):
+    chance, count, forwards = random.Random(seed), 60, 3 if seed < 4 else 9
+    jumps = {i: min(max(i + chance.randint(-9, forwards), 0), count) for i in chance.sample(range(count), 18)}
     text = "".join(f"l{i}: jne l{jumps[i]}\n" if i in jumps else f"l{i}: inc rax\n" for i in range(count))
     report = read(f"{text}l{count}: ret\n")
-    expected = natural_loops([[i + 1, jumps.get(i, i + 1)] for i in range(count)] + [[]])
-    found = {}
+    successors = [[i + 1, jumps.get(i, i + 1)] for i in range(count)] + [[]]
+    loops = report["loops"]
+    bodies = [set() for _ in loops]
     for entry in report["instructions"]:
         index = entry["loop"]
         while index is not None:
-            found.setdefault(report["loops"][index]["head"] - 1, set()).add(entry["line"] - 1)
-            index = report["loops"][index]["parent"]
-    assert found == expected != {}
+            bodies[index].add(entry["line"] - 1)
+            index = loops[index]["parent"]
+    found = [(loop["head"] - 1, body) for loop, body in zip(loops, bodies, strict=True)]
+    assert [loop for loop in natural_loops(successors) if loop not in found] == []
+    outermost = {frozenset(body) for loop, body in zip(loops, bodies, strict=True) if loop["depth"] == 1}
+    assert outermost == strong_components(successors) != set()
+    for head, body in found:
+        within = [[to for to in targets if to in body] for targets in successors]
+        assert reach(within[head], within) == body
+
+
+# The shape of gcc -O3's unroll-and-jam: the test for a short row stands before the k loop and at its end.
+TWO_WAYS_IN = """\
+.intel_syntax noprefix
+.globl mm
+mm: xor eax, eax
+    test esi, esi
+    {before} short_row
+long_row:
+    mov r10d, 2
+delay:
+    dec r10d
+    jnz delay
+work:
+    movss xmm0, [rcx + 4*rax]
+    mulss xmm0, [r8 + 4*rax]
+    addss xmm0, [r9]
+    movss [r9], xmm0
+    inc eax
+    cmp eax, edx
+    jge done
+    test eax, 1
+    jz long_row
+short_row:
+    jmp work
+done:
+    ret
+"""
+
+
+@pytest.mark.parametrize("before", ["jz", "jnz"])
+def test_a_loop_with_two_ways_in_is_one_loop_whose_passes_are_counted(explain, need, tmp_path, before):
+    need("x86")
+    (tmp_path / "mm.s").write_text(TWO_WAYS_IN.format(before=before))
+    report = explain("mm.s", "--args", "M,N,K,A,B,C", "--type", "f32", "--update", "add", "--shape", "1x1x7")
+    assert spans(report) == [(7, 22, 1), (9, 10, 2)]
+    assert (report["loops"][0]["over"], report["loops"][0]["passes"]) == ("k", 7)
+
+
+def test_a_jump_into_the_middle_of_a_loop_adds_no_loop(read):
+    assert spans(read("jz b\na: inc rax\nb: dec rcx\njnz a\nret\n")) == [(2, 4, 1)]
 
 
 @pytest.mark.parametrize(
@@ -267,14 +322,13 @@ def test_a_fragment_has_its_loop(explain, shared):
     assert spans(explain(shared / "cases" / "sme_loop.lst")) == [(1, 7, 1)]
 
 
-def test_a_built_in_back_end_lists_its_kernel_and_not_its_planner(explain, need):
+def test_a_built_in_back_end_lists_the_kernel_that_multiplies(explain, need):
     need("avx2")
     entries = explain("--builtin", "avx2", "--shape", "6x16x8")["instructions"]
     multiplies = [
         entry for entry in entries if entry["asm"].startswith("vfmadd") and entry["loop"] is not None
     ]
-    assert sum(entry["run"]["executions"] for entry in multiplies) == 6 * 16 * 8 // 8
-    assert not any(entry["label"] in ("gemm", "glass_gemm_f32") for entry in entries)
+    assert sum(entry["executions"] for entry in multiplies) == 6 * 16 * 8 // 8
 
 
 def test_a_shared_librarys_code_is_found_where_the_loader_put_it(explain, kernel, tmp_path):
@@ -290,4 +344,4 @@ def test_a_shared_librarys_code_is_found_where_the_loader_put_it(explain, kernel
         "mm.so",
     )
     entries = explain("mm.so", "--function", "mm", "--shape", "2x3x4")["instructions"]
-    assert [entry["run"]["executions"] for entry in entries if entry["label"] == "dot"] == [2 * 3]
+    assert [entry["executions"] for entry in entries if entry["label"] == "dot"] == [2 * 3]

@@ -102,12 +102,12 @@ bool is_stepped(const node *n)
 static bool decides_loop(const graph *g, const node *n)
 {
     const listing *l = g->listing;
-    int destination = l->entries[n->entry].destination, head = l->loops[n->loop].head;
+    int destination = l->entries[n->entry].destination;
     if (n->operation != OPERATION_BRANCH || destination == NONE)
         return false;
     bool leaves = !listing_loop_holds(l, n->loop, destination) || (size_t)n->entry + 1 == g->count ||
                   !listing_loop_holds(l, n->loop, n->entry + 1);
-    return destination == head || (leaves && n->instruction->flow == FLOW_BRANCH);
+    return listing_begins_pass(l, n->loop, destination) || (leaves && n->instruction->flow == FLOW_BRANCH);
 }
 
 /* A counter can also come round by way of a second register: `add b, a, 1` and then `mov a, b`. */

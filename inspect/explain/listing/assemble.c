@@ -74,7 +74,8 @@ static bool write_slots(const dump *d, GStrv texts, const char *path, GError **e
         g_string_new(d->isa == ISA_X86 && !is_att(d) ? ".intel_syntax noprefix\n" : "\n");
     for (size_t i = 0; texts[i]; i++)
         g_string_append_printf(source, "%s\n.org %zu, %d\n", texts[i], (i + 1) * SLOT, NO_INSTRUCTION);
-    return g_file_set_contents_full(path, source->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+    /* Without that flag, GLib leaves the end of the last round's longer file in place. */
+    return g_file_set_contents_full(path, source->str, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
 }
 
 static bool drop_faulty(GStrv texts, size_t count, const char *messages)

@@ -7,7 +7,8 @@
 enum { MOST_ENTRIES = 50000 };
 
 typedef struct {
-    bool is_cut_off; /* the next entry does not follow it in memory */
+    bool is_cut_off;            /* the next entry does not follow it in memory */
+    unsigned shared_head_depth; /* of the loop with several ways in that it is a head of, or 0 */
     effects effects;
     GArray **producers, *consumers; /* of int; null for none */
 } entry_facts;

@@ -1,4 +1,6 @@
-/* Finds natural loops: an edge to an entry that dominates its source closes one. */
+/* Finds loops. An edge to an entry that dominates its source closes a natural one. Any other cycle has
+ * several ways in, as when gcc copies the test for "too short for a vector" to both ends of the loop around
+ * it. */
 #include "inspect/explain/listing/internals.h"
 
 /* The nodes are the entries and, after them, a root that leads to every way in. */
@@ -9,6 +11,9 @@ typedef struct {
     int *order, ordered; /* in postorder */
     int *rank;           /* a node's place in that, from 1; 0 if unseen */
     int *dominator;
+    int *earlier;     /* how many nodes had their rank when the search came to this one */
+    bool *is_head;    /* of a loop found so far */
+    int *seen, walks; /* the number of the last walk that came by */
 } graph;
 
 static int successor(const listing *l, int entry, int which)
@@ -34,6 +39,8 @@ static void search_from(graph *g, int start)
     g_array_append_val(path, start);
     while (path->len) {
         int at = g_array_index(path, int, path->len - 1), unseen = NONE;
+        if (!g->rank[at])
+            g->earlier[at] = g->ordered;
         g->rank[at] = NONE;
         for (int which = 0; which < 2; which++) {
             int next = successor(g->listing, at, which);
@@ -108,52 +115,144 @@ static void find_dominators(graph *g)
     }
 }
 
-/* Outer heads come first, so an inner loop takes its entries over from the one around it. */
-static void add_loop(const graph *g, listing *l, int head)
+static bool closes_natural_loop(const graph *g, int from, int head)
 {
-    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(int));
+    return g->rank[from] <= g->rank[head] && common_dominator(g, from, head) == head;
+}
+
+/* The entries from which a step leads back to `head`: those that it dominates, or the others. */
+static GArray *latches(const graph *g, int head, bool is_natural)
+{
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(int));
     for (guint p = 0; p < g->predecessors[head]->len; p++) {
         int from = g_array_index(g->predecessors[head], int, p);
-        if (g->rank[from] <= g->rank[head] && common_dominator(g, from, head) == head)
-            g_array_append_val(pending, from);
+        if (from != g->root && closes_natural_loop(g, from, head) == is_natural)
+            g_array_append_val(found, from);
     }
-    if (!pending->len)
-        return;
-    int index = (int)l->loop_count++, parent = l->entries[head].loop;
-    listing_loop loop = {head, head, head, parent, parent == NONE ? 1 : l->loops[parent].depth + 1};
-    l->entries[head].loop = index;
+    return found;
+}
+
+/* What leads to the pending entries without passing `head` or another head, lies in the same loop, and was
+ * reached by the search from `top`. */
+static GArray *walk_back(graph *g, GArray *pending, int head, int top)
+{
+    const listing_entry *entries = g->listing->entries;
+    GArray *body = g_array_new(FALSE, FALSE, sizeof(int));
+    g->walks++;
     while (pending->len) {
         int at = pop(pending);
-        if (l->entries[at].loop == index)
+        if (g->rank[at] > g->rank[top] || g->rank[at] <= g->earlier[top] || g->seen[at] == g->walks ||
+            entries[at].loop != entries[head].loop || (g->is_head[at] && at != head))
             continue;
+        g->seen[at] = g->walks;
+        g_array_append_val(body, at);
+        if (at != head)
+            g_array_append_vals(pending, g->predecessors[at]->data, g->predecessors[at]->len);
+    }
+    return body;
+}
+
+/* Outer loops come first, so an inner one takes its entries over from the one around it. */
+static int add_loop(listing *l, int head, const GArray *body)
+{
+    int index = (int)l->loop_count++, parent = l->entries[head].loop;
+    listing_loop loop = {head, head, head, parent, parent == NONE ? 1 : l->loops[parent].depth + 1};
+    for (guint i = 0; i < body->len; i++) {
+        int at = g_array_index(body, int, i);
         l->entries[at].loop = index;
         loop.first = MIN(loop.first, at);
         loop.last = MAX(loop.last, at);
-        g_array_append_vals(pending, g->predecessors[at]->data, g->predecessors[at]->len);
     }
     g_array_append_val(l->internals->loops, loop);
     l->loops = &g_array_index(l->internals->loops, listing_loop, 0);
+    return index;
 }
 
-static int by_place(gconstpointer a, gconstpointer b)
+static void add_natural_loop(graph *g, listing *l, int head)
 {
-    const listing_loop *x = a, *y = b;
+    g_autoptr(GArray) pending = latches(g, head, true);
+    g_autoptr(GArray) body = walk_back(g, pending, head, head);
+    if (body->len) {
+        add_loop(l, head, body);
+        g->is_head[head] = true;
+    }
+}
+
+static bool is_way_in(const graph *g, int loop, int entry)
+{
+    for (guint p = 0; p < g->predecessors[entry]->len; p++) {
+        int from = g_array_index(g->predecessors[entry], int, p);
+        if (from == g->root || g->listing->entries[from].loop != loop)
+            return true;
+    }
+    return false;
+}
+
+static int descending(gconstpointer a, gconstpointer b) { return *(const int *)b - *(const int *)a; }
+
+/* A way in is a head only if control can come round to it without passing another. Else a jump into the
+ * middle of a loop would cut each pass in two. */
+static void choose_heads(graph *g, listing *l, int loop, GArray *body, int top)
+{
+    g_array_sort(body, descending);
+    const int *members = &g_array_index(body, int, 0), *end = members + body->len;
+    for (const int *at = members; at < end; at++)
+        g->is_head[*at] = is_way_in(g, loop, *at);
+    for (const int *at = members; at < end; at++) {
+        if (!g->is_head[*at])
+            continue;
+        g_autoptr(GArray) pending = latches(g, *at, false);
+        g_array_unref(walk_back(g, pending, *at, top));
+        g->is_head[*at] = g->seen[*at] == g->walks;
+        if (g->is_head[*at]) {
+            l->loops[loop].head = *at;
+            facts_of(l, *at)->shared_head_depth = l->loops[loop].depth;
+        }
+    }
+}
+
+/* The cycles through `start` that are no natural loop of it. The search met `start` before the rest of them.
+ */
+static void add_loop_with_several_ways_in(graph *g, listing *l, int start)
+{
+    g_autoptr(GArray) pending = latches(g, start, false);
+    g_autoptr(GArray) body = walk_back(g, pending, start, start);
+    if (g->is_head[start] || g->seen[start] != g->walks)
+        return;
+    g_array_append_vals(pending, g->predecessors[start]->data, g->predecessors[start]->len);
+    g_autoptr(GArray) whole = walk_back(g, pending, start, start);
+    choose_heads(g, l, add_loop(l, start, whole), whole, start);
+}
+
+static int by_place(gconstpointer a, gconstpointer b, gpointer loops)
+{
+    const listing_loop *x = (listing_loop *)loops + *(const int *)a,
+                       *y = (listing_loop *)loops + *(const int *)b;
     return x->first != y->first ? x->first - y->first : (int)x->depth - (int)y->depth;
 }
 
-/* A loop is known by its head while the indexes change. */
 static void sort_loops(listing *l)
 {
     g_autofree listing_loop *old = g_memdup2(l->loops, l->loop_count * sizeof *old);
-    g_autofree int *of_head = g_new0(int, l->count);
-    g_array_sort(l->internals->loops, by_place);
-    for (size_t i = 0; i < l->loop_count; i++) {
+    g_autofree int *place = g_new0(int, l->loop_count + 1);
+    g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int i = 0; i < (int)l->loop_count; i++)
+        g_array_append_val(order, i);
+    g_array_sort_with_data(order, by_place, old);
+    for (int i = 0; i < (int)l->loop_count; i++) {
         listing_loop *loop = &l->loops[i];
-        of_head[loop->head] = (int)i;
-        loop->parent = loop->parent == NONE ? NONE : of_head[old[loop->parent].head];
+        *loop = old[g_array_index(order, int, i)];
+        place[g_array_index(order, int, i)] = i;
+        loop->parent = loop->parent == NONE ? NONE : place[loop->parent];
     }
     for (listing_entry *e = l->entries; e < l->entries + l->count; e++)
-        e->loop = e->loop == NONE ? NONE : of_head[old[e->loop].head];
+        e->loop = e->loop == NONE ? NONE : place[e->loop];
+}
+
+bool listing_begins_pass(const listing *l, int loop, int entry)
+{
+    return l->loops[loop].head == entry || (facts_of(l, entry)->shared_head_depth == l->loops[loop].depth &&
+                                            listing_loop_holds(l, loop, entry));
 }
 
 void listing_find_loops(listing *l)
@@ -162,11 +261,17 @@ void listing_find_loops(listing *l)
     for (size_t i = 0; i < l->count; i++)
         g_ptr_array_add(predecessors, g_array_new(FALSE, FALSE, sizeof(int)));
     g_autofree int *order = g_new0(int, l->count + 1), *rank = g_new0(int, l->count + 1);
-    g_autofree int *dominator = g_new0(int, l->count + 1);
-    graph g = {l, (int)l->count, (GArray **)predecessors->pdata, order, 0, rank, dominator};
+    g_autofree int *dominator = g_new0(int, l->count + 1), *seen = g_new0(int, l->count + 1);
+    g_autofree int *earlier = g_new0(int, l->count + 1);
+    g_autofree bool *is_head = g_new0(bool, l->count + 1);
+    graph g = {
+        l, (int)l->count, (GArray **)predecessors->pdata, order, 0, rank, dominator, earlier, is_head, seen,
+        0};
     connect(&g);
     find_dominators(&g);
-    for (int n = g.ordered - 1; n >= 0; n--)
-        add_loop(&g, l, order[n]);
+    for (int n = g.ordered - 1; n >= 0; n--) {
+        add_loop_with_several_ways_in(&g, l, order[n]);
+        add_natural_loop(&g, l, order[n]);
+    }
     sort_loops(l);
 }

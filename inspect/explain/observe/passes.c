@@ -38,7 +38,7 @@ static void move_to(run *r, int entry)
     while (r->pass != callers && !listing_loop_holds(l, run_pass(r, r->pass)->loop, entry))
         end_pass(r, true);
     int running = r->pass == callers ? NONE : run_pass(r, r->pass)->loop;
-    if (running != NONE && l->loops[running].head == entry) {
+    if (running != NONE && listing_begins_pass(l, running, entry)) {
         const int previous = r->pass;
         end_pass(r, false);
         begin_pass(r, running, previous);
