@@ -1,7 +1,10 @@
-/* A row-major, BLAS-style wrapper. It declares what it calls, as the header need not be installed. */
+/* A BLAS-style wrapper. It declares what it calls, as the header need not be installed. */
 #include "inspect/subject/compile/builtin.h"
 
 #include "inspect/subject/symbols.h"
+
+/* CBLAS's values, which glassmm.h shares. */
+enum { ROW_MAJOR = 101, COLUMN_MAJOR = 102, AS_STORED = 111, TRANSPOSED = 112 };
 
 static const char wrapper[] =
     "#include <stdio.h>\n"
@@ -23,7 +26,7 @@ static const char wrapper[] =
     "void gemm(size_t M, size_t N, size_t K, T alpha, const T *A, size_t lda, const T *B, size_t ldb,\n"
     "          T beta, T *C, size_t ldc)\n"
     "{\n"
-    "    GEMM(101, 111, 111, M, N, K, alpha, A, lda, B, ldb, beta, C, ldc);\n"
+    "    GEMM(STORAGE, M, N, K, alpha, A, lda, B, ldb, beta, C, ldc);\n"
     "}\n";
 
 static bool find_target(const request *r, target *out, GError **error)
@@ -65,9 +68,10 @@ char *builtin_write(toolchain *tools, GPtrArray *notes, GError **error)
         builtin_note_shape(r, r->shapes[i], notes);
     element_type type = r->has_type ? r->type : ELEMENT_F32;
     g_autofree char *path = workdir_file(tools->folder, "builtin.c");
-    g_autofree char *text =
-        g_strdup_printf("#define T %s\n#define GEMM glass_gemm_%s\n#define BACKEND \"%s\"\n%s", c_types[type],
-                        element_name(type), r->builtin, wrapper);
+    g_autofree char *text = g_strdup_printf(
+        "#define T %s\n#define GEMM glass_gemm_%s\n#define BACKEND \"%s\"\n#define STORAGE %d, %d, %d\n%s",
+        c_types[type], element_name(type), r->builtin, r->layout == LAYOUT_COLUMN ? COLUMN_MAJOR : ROW_MAJOR,
+        r->transpose_a ? TRANSPOSED : AS_STORED, r->transpose_b ? TRANSPOSED : AS_STORED, wrapper);
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error)
                ? g_steal_pointer(&path)
                : NULL;
