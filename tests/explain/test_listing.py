@@ -158,7 +158,8 @@ def test_assembly_keeps_its_own_lines_and_spelling(built, read, isa, flags):
 
 
 def test_a_macros_instructions_are_spelt_out_at_its_line(read):
-    text = ".macro twice r\n inc \\r\n inc \\r\n.endm\n.globl mm\nmm:\n1: dec %rdi # count\n twice %rax\n jnz 1b\n ret\n"
+    text = ".macro twice r\n inc \\r\n inc \\r\n.endm\n"
+    text += ".globl mm\nmm:\n1: dec %rdi # count\n twice %rax\n jnz 1b\n ret\n"
     entries = read(text, name="mm.s")["instructions"]
     assert [entry["asm"] for entry in entries] == ["dec %rdi", "inc rax", "inc rax", "jnz 1b", "ret"]
     assert (entries[0]["label"], entries[3]["destination"]) == ("1", 7)
@@ -186,6 +187,37 @@ def test_bare_instructions_are_read_and_a_bad_one_stays(read, encoding, newline)
     assert [entry["line"] for entry in report["instructions"]] == [2, 4, 5, 6, 7, 8]
     assert [entry["line"] for entry in report["instructions"] if not entry["description"]] == [5]
     assert spans(report) == [(4, 7, 1)]
+
+
+def test_gccs_intel_spellings_are_read(read):
+    lines = [
+        "movsx r8, r13d",
+        "movsx rax, DWORD PTR 88[rsp]",
+        "movsx rax, r8w",
+        "vgatherdps ymm1, DWORD PTR [rcx+ymm4*4], ymm5",
+        "vgatherqpd zmm1{k1}, ZMMWORD PTR [rcx+zmm4*8]",
+        "vscatterdpd QWORD PTR [rcx+ymm4*8]{k1}, zmm1",
+        "mov edi, OFFSET FLAT:.LC0",
+    ]
+    report = read("\n".join(lines))
+    assert [entry["asm"] for entry in report["instructions"] if entry["description"]] == lines
+
+
+@pytest.mark.parametrize("isa", ["x86", "a64"])
+def test_gccs_unrolled_and_jammed_k_loop_is_listed(read, tmp_path, isa):
+    (tmp_path / "mm.c").write_text(
+        """void mm(int M, int N, int K, const float *restrict A, const float *restrict B, float *restrict C) {
+            for (int i = 0; i < M; i++)
+                for (int k = 0; k < K; k++)
+                    for (int j = 0; j < N; j++)
+                        C[i * N + j] += A[i * K + k] * B[k * N + j];
+        }"""
+    )
+    flags = ["-march=haswell", "-masm=intel"] if isa == "x86" else []
+    report = read(tool(tmp_path, *COMPILERS[isa], "-O3", *flags, "-S", "mm.c", "-o", "-"))
+    vector = [e for e in report["instructions"] if re.match(r"vfmadd\w+ps ymm|fmla v\d+\.4s", e["asm"])]
+    assert {report["loops"][entry["loop"]]["depth"] for entry in vector} == {3}
+    assert report["undescribed"] == 0
 
 
 def test_a_word_that_the_disassembler_did_not_know_is_decoded(read):
@@ -322,13 +354,15 @@ def test_a_fragment_has_its_loop(explain, shared):
     assert spans(explain(shared / "cases" / "sme_loop.lst")) == [(1, 7, 1)]
 
 
-def test_a_built_in_back_end_lists_the_kernel_that_multiplies(explain, need):
+@pytest.mark.parametrize(
+    "storage", [[], ["--transpose-b"], ["--layout", "col", "--transpose-a"]], ids=" ".join
+)
+def test_a_built_in_back_end_lists_the_kernel_that_multiplies(explain, need, storage):
     need("avx2")
-    entries = explain("--builtin", "avx2", "--shape", "6x16x8")["instructions"]
-    multiplies = [
-        entry for entry in entries if entry["asm"].startswith("vfmadd") and entry["loop"] is not None
-    ]
-    assert sum(entry["executions"] for entry in multiplies) == 6 * 16 * 8 // 8
+    report = explain("--builtin", "avx2", "--shape", "16x16x24", *storage)
+    multiplies = [entry for entry in report["instructions"] if entry["asm"].startswith("vfmadd")]
+    assert sum(entry["executions"] * (entry["lanes"] or 0) for entry in multiplies) >= 16 * 16 * 24
+    assert report["undescribed"] == 0
 
 
 def test_a_shared_librarys_code_is_found_where_the_loader_put_it(explain, kernel, tmp_path):

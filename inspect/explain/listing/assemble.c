@@ -14,7 +14,7 @@ enum { SLOT = 16, ROUNDS = 4, SECONDS = 60, NO_INSTRUCTION = 0xd6 };
 #define EVERY_ARM_EXTENSION \
     "-march=armv9.5-a+sme2p1+sme-f64f64+sme-i16i64+sme-f16f16+sve2p1+f32mm+f64mm+fp16+fp16fml+crypto"
 
-/* Disassemblers write what assemblers do not read. Each replacement leaves the operation as it is. */
+/* Disassemblers and gcc write what clang does not read. Each replacement leaves the operation as it is. */
 static const struct {
     const char *from, *to;
 } respellings[] = {
@@ -22,7 +22,8 @@ static const struct {
     {"\\b(0x)?[0-9a-f]+ <.*|(?<= )<.*", ELSEWHERE},
     {"(?i)\\b([dq]?word) bcst ", "\\1 ptr "},
     {"(?i)OFFSET FLAT:", "offset "},
-    {"(?i)(gather|scatter)(\\w*) (.*)[xyz]mmword ptr ", "\\1\\2 \\3"},
+    {"(?i)^movsx (r\\w+, ?(e[a-z]{2}\\b|r\\d+d|dword))", "movsxd \\1"},
+    {"(?i)(gather|scatter)(\\w*) (.*)(?:[xyz]mm|[dq])word ptr ", "\\1\\2 \\3"},
     {"^((data16|cs) )*(nop[wl]? .*|xchg %?ax, ?%?ax)", "nop"},
     {"^(repz?|bnd) (ret|j|call)", "\\2"},
 };
