@@ -66,6 +66,9 @@ void flow_record(run *r, const labelled_step *step, execution *x)
             for (unsigned at = 0; operand_active(o, lane) && at < o->lane_bytes; at += GRAIN)
                 set_writer(r, operand_location(o, lane) + at, (int)r->executions->len);
         }
+        const location rest = o->start + (uint64_t)o->lanes * o->lane_bytes;
+        for (unsigned at = 0; o->use & USE_WRITTEN && at < o->cleared_bytes; at += GRAIN)
+            set_writer(r, rest + at, (int)r->executions->len);
     }
 }
 
