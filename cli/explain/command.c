@@ -94,7 +94,7 @@ static bool choose_entries(const listing *l, const wanted_lines *w, GArray *chos
 static summary *summarise(const study *s, const origin *o)
 {
     progress *step = progress_begin("weighing the hot loop");
-    summary *hot = summary_new(s->explanation, &o->request, o->subject);
+    summary *hot = summary_new(s->explanation, &o->request, s->static_reason ? NULL : o->subject);
     progress_end(step);
     return hot;
 }

@@ -97,6 +97,17 @@ static bool find_listing(study *s, origin *o, bool is_static, GError **error)
     return false;
 }
 
+/* A well-formed x86 instruction is illegal only where its extension is absent, unless its job is to trap. */
+static char *absent_extension(const listing *l, const event_source *source)
+{
+    const int entry = l->isa == ISA_X86 && source->refused_at ? listing_find(l, source->refused_at) : NONE;
+    const instruction *in = entry == NONE ? NULL : l->entries[entry].decoded;
+    if (!in || g_str_has_prefix(in->mnemonic, "ud"))
+        return NULL;
+    return g_strdup_printf("this CPU refuses %s (line %d), so it lacks that extension or has it turned off",
+                           in->mnemonic, l->entries[entry].line);
+}
+
 static bool observe(study *s, origin *o, GError **error)
 {
     if (!o->has_max_steps)
@@ -107,7 +118,9 @@ static bool observe(study *s, origin *o, GError **error)
     progress *step = progress_begin("watching it run");
     const bool is_done = explanation_observe(s->explanation, source, error);
     progress_end(step);
-    origin_print_notes(source);
+    s->static_reason = absent_extension(s->listing, source);
+    if (!s->static_reason)
+        origin_print_notes(source);
     return is_done;
 }
 
@@ -120,7 +133,8 @@ static unsigned vector_bytes(const study *s, const origin *o)
     return (o->request.vl || s->static_reason ? o->request.vl : 512) / 8;
 }
 
-/* Where the kernel hands its work on by a pointer, as the library does, only a run shows which code counts. */
+/* Where the kernel hands its work on by a pointer, as the library does, only a run shows which code counts.
+ */
 static bool plan_call(study *s, origin *o, GError **error)
 {
     const request *r = &o->request;
@@ -172,7 +186,10 @@ static bool observe_if_possible(study *s, origin *o, GError **error)
     const bool ran = observe(s, o, &failure);
     if (o->kind == ORIGIN_PROGRAM && (!ran || s->explanation->ending == STREAM_FAULTED) &&
         needs_absent_avx512(s->listing)) {
+        g_free(s->static_reason);
         s->static_reason = g_strdup("this CPU lacks AVX-512");
+    }
+    if (s->static_reason) {
         explanation_free(s->explanation);
         s->explanation = explanation_new(s->listing, 0);
         return true;

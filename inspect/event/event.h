@@ -44,7 +44,8 @@ struct event_source {
     /* The later runs' values were chosen at random, so equal values in all runs mean the same thing. */
     bool fingerprints;
     scene scene;
-    GPtrArray *notes; /* strings for the user, complete once the stream has stopped */
+    GPtrArray *notes;    /* strings for the user, complete once the stream has stopped */
+    uint64_t refused_at; /* of the instruction that ended it by being illegal; else 0 */
 
     /* Fills the event only if it returns STREAM_GOING, and the error only for STREAM_FAILED. */
     stream_state (*next)(event_source *self, event *out, GError **error);

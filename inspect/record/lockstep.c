@@ -1,6 +1,7 @@
 /* Takes one step in every run, makes sure that it was the same step, and says why the stream stops. */
 #include "inspect/record/lockstep.h"
 
+#include <signal.h>
 #include <string.h>
 
 #define DEPENDS_ON_VALUES \
@@ -99,6 +100,8 @@ static stream_state conclude(lockstep *l, unsigned run, tracee_state state, GErr
                     "that each thread calls, with --function, or build the kernel for one thread");
     if (state == TRACEE_THREADED || state == TRACEE_FAILED)
         return STREAM_FAILED;
+    if (state == TRACEE_FAULTED && l->runs[run]->signal == SIGILL)
+        l->source.refused_at = l->runs[run]->state->pc;
     char *words = run == 0 && l->describe_fault ? l->describe_fault(l) : NULL;
     g_ptr_array_add(l->source.notes, words ? words : describe_plainly(l->runs[run], state));
     if (run > 0)

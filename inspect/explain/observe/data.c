@@ -173,7 +173,8 @@ void sight_data(const run *r, int entry, sighting *s)
     if (s->result && c.ever_empty && !(pattern_is_running(&p) && !s->ever_partial))
         sighting_note(s, s->ever_partial ? "fewer or none at an edge" : "0 on some passes");
     else if (s->result && c.fewest < c.most)
-        sighting_note(s, "as few as %u at an edge", c.fewest);
+        sighting_note(s, "as few as %u%s at an edge", c.fewest,
+                      d->operation == OPERATION_OUTER_PRODUCT ? " cells" : "");
     if (!s->result)
         s->result = c.one && !c.varies && meaning_kind_of(c.one) == MEANING_SCALAR ? g_strdup(first)
                                                                                    : vague_text(&p, s);

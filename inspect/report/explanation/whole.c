@@ -36,7 +36,7 @@ void print_heading(sheet *p, const explained *x)
     sheet_end(p);
     if (x->static_reason) {
         sheet_put(p, INK_WARNING, "Static");
-        sheet_flow(p, INK_PLAIN, ": %s. Nothing ran, so what the lanes hold is not known.", x->static_reason);
+        sheet_flow(p, INK_PLAIN, ": %s. Without a run, what the lanes hold is not known.", x->static_reason);
     } else {
         print_run(p, x);
     }
