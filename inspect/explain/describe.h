@@ -56,9 +56,10 @@ void description_clear(description *d);
 description describe(const instruction *in, unsigned vector_bytes);
 description describe_x86(const instruction *in);
 description describe_a64(const instruction *in, unsigned vector_bytes);
-/* What a branch tests if its flags come from a predicate: b.ne is then b.any. Null if that is no different.
- */
-char *describe_a64_predicate_branch(const instruction *in);
+
+/* An A64 condition's meaning depends on what set the flags: b.mi is "negative", "less" or "first lane on". */
+typedef enum { FLAGS_OF_INTEGERS, FLAGS_OF_FLOATS, FLAGS_OF_PREDICATE } flags_origin;
+description describe_a64_after(const instruction *in, unsigned vector_bytes, flags_origin flags);
 
 /* Where a lane of a shuffle's result comes from. A null register means that it is set to zero. */
 typedef struct {

@@ -9,35 +9,40 @@ static void group_clear(void *element)
     g_array_unref(group->entries);
 }
 
-static bool tests_predicate(const explanation *e, int entry)
+static flags_origin origin_in(const explanation *e, int setter)
 {
-    effects all = listing_effects(e->listing, entry);
-    bool found = false;
-    for (size_t i = 0; i < all.count; i++) {
-        if (all.operands[i].bank != BANK_FLAGS)
-            continue;
-        for (const int *p = listing_producers(e->listing, entry, i); *p != NONE; p++) {
-            if (e->descriptions[*p].operation != OPERATION_MASK &&
-                !g_str_equal(e->listing->entries[*p].decoded->mnemonic, "ptest"))
-                return false;
-            found = true;
-        }
-    }
-    return found;
+    const description *d = &e->descriptions[setter];
+    if (d->operation == OPERATION_MASK || g_str_equal(e->listing->entries[setter].decoded->mnemonic, "ptest"))
+        return FLAGS_OF_PREDICATE;
+    return d->is_float ? FLAGS_OF_FLOATS : FLAGS_OF_INTEGERS;
 }
 
-/* The one description that depends on other instructions. */
-static void reword_predicate_branches(explanation *e)
+/* Integers, unless all that can have set the flags that the entry reads are of one other kind. */
+static flags_origin origin_of_flags(const explanation *e, int entry)
+{
+    effects all = listing_effects(e->listing, entry);
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.operands[i].bank != BANK_FLAGS || !(all.operands[i].use & USE_READ))
+            continue;
+        const int *setters = listing_producers(e->listing, entry, i);
+        for (const int *p = setters; *p != NONE; p++)
+            if (origin_in(e, *p) != origin_in(e, *setters))
+                return FLAGS_OF_INTEGERS;
+        if (*setters != NONE)
+            return origin_in(e, *setters);
+    }
+    return FLAGS_OF_INTEGERS;
+}
+
+/* Only these descriptions depend on other instructions. */
+static void reword_conditions(explanation *e)
 {
     for (size_t i = 0; e->listing->isa == ISA_A64 && i < e->listing->count; i++) {
-        description *d = &e->descriptions[i];
-        if (d->operation != OPERATION_BRANCH || !tests_predicate(e, (int)i))
+        flags_origin flags = e->descriptions[i].text ? origin_of_flags(e, (int)i) : FLAGS_OF_INTEGERS;
+        if (flags == FLAGS_OF_INTEGERS)
             continue;
-        char *text = describe_a64_predicate_branch(e->listing->entries[i].decoded);
-        if (text) {
-            g_free(d->text);
-            d->text = text;
-        }
+        description_clear(&e->descriptions[i]);
+        e->descriptions[i] = describe_a64_after(e->listing->entries[i].decoded, e->vector_bytes, flags);
     }
 }
 
@@ -56,7 +61,7 @@ explanation *explanation_new(const listing *l, unsigned vector_bytes)
         e->undescribed += !e->descriptions[i].text;
         e->group_of[i] = NONE;
     }
-    reword_predicate_branches(e);
+    reword_conditions(e);
     return e;
 }
 

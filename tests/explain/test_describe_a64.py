@@ -110,6 +110,7 @@ WORDS = {
     "cmp x0,x1,lsr #1": ("compare", "compare x0 with x1 (shifted right by 1)"),
     "fsub v0.4s,v1.4s,v2.4s": ("add", "subtract 4 32-bit floats in v2 from v1"),
     "msub x0,x1,x2,x3": ("multiply", "multiply x1 by x2 in 64 bits and subtract from x3"),
+    "ucvtf d0,w1": ("convert", "a 32-bit integer, unsigned, to a 64-bit float"),
     "fcvt d0,s0": ("convert", "a 32-bit float to a 64-bit float"),
     "eor v0.16b,v1.16b,v1.16b": ("zero", "zero v0"),
     "eor v0.16b,v1.16b,v2.16b": ("arithmetic", "exclusive or"),
@@ -148,6 +149,9 @@ def test_a_branch_is_worded_for_what_set_its_flags(describe):
         ("whilelo p0.s,x0,x1", "b.any", "any lane is on"),
         ("whilelt pn8.s,x0,x1,vlx2", "b.mi", "the first lane is on"),
         ("ptest p0,p1.b", "b.eq", "no lane is on"),
+        ("fcmp s0,s1", "b.mi", "less"),
+        ("fcmp d0,#0.0", "b.hi", "greater or unordered"),
+        ("cmp x0,x1", "b.mi", "negative"),
         ("cmp x0,x1", "b.any", "not equal"),
     ]
     found = describe([line for test, branch, _ in cases for line in (test, f"{branch} 1f; 1:")])
@@ -165,6 +169,7 @@ GCC = "aarch64-linux-gnu-gcc"
 LEVELS = [f"-O{level}{math}" for level in range(4) for math in ("", " -ffast-math")]
 BUILDS = itertools.product([GCC, "clang-19"], LEVELS, ["neon", "sve"])
 FEW_BUILDS = [(GCC, "-O3 -ffast-math", "sve"), ("clang-19", "-O2", "neon")]
+SHAPE = [] if FULL_SWEEP else ["--shape", "20x20x8"]
 BUILTINS = itertools.product(["neon", "sme", "sme2"], ["f32", "f64", "i32"])
 
 
@@ -183,4 +188,4 @@ def test_all_that_compilers_make_of_loop_nests_is_described(explain, need, compi
 @pytest.mark.parametrize(("backend", "element"), list(BUILTINS) if FULL_SWEEP else [("sme2", "f32")])
 def test_the_library_is_described(explain, need, backend, element):
     need(backend)
-    assert undescribed(explain("--builtin", backend, "--type", element, "--vl", 128)) == set()
+    assert undescribed(explain("--builtin", backend, "--type", element, "--vl", 128, *SHAPE)) == set()

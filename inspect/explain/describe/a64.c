@@ -246,12 +246,18 @@ static unsigned element_bytes(const a64_form *f, operation what)
 
 description describe_a64(const instruction *in, unsigned vector_bytes)
 {
+    return describe_a64_after(in, vector_bytes, FLAGS_OF_INTEGERS);
+}
+
+description describe_a64_after(const instruction *in, unsigned vector_bytes, flags_origin flags)
+{
     /* a64_interpret() does not tell text that it cannot parse from a mnemonic with no operands. */
     a64_meaning meaning;
     if (!a64_parse(in->text, &meaning.statement, NULL))
         return (description){0};
     a64_interpret(in->text, &meaning);
     a64_form f = form_of(&meaning, in->text, vector_bytes);
+    f.flags = flags;
     unsigned choice = 0;
     const char *variant = variant_of(&f);
     const a64_row *row = variant ? find_row(&f, variant, &choice) : NULL;

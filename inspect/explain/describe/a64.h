@@ -17,6 +17,7 @@ typedef struct {
     double real;                           /* the last immediate, with its fraction */
     unsigned vector_bytes;                 /* 0 if it is not known */
     const a64_transfer *transfer;
+    flags_origin flags;
 } a64_form;
 
 /* The first row whose pattern matches all of "mnemonic operands" describes it. An operand is one letter:
@@ -49,7 +50,7 @@ void a64_phrase_data(GString *out, const a64_form *f);
 void a64_phrase_address(GString *out, const a64_form *f);
 
 /* "not equal" for ne. */
-const char *a64_condition(const char *code);
+const char *a64_condition(const char *code, flags_origin flags);
 
 /* How many lanes one register of the operand has; 0 if that depends on an unknown vector length. */
 unsigned a64_lanes(const a64_form *f, const a64_operand *o);

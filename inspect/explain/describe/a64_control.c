@@ -1,8 +1,6 @@
 /* Describes the A64 instructions that steer: branches, comparisons, predicates, lengths and upkeep. */
 #include "inspect/explain/describe/a64.h"
 
-#include <string.h>
-
 #define CONDITION "(eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le|al|nv)"
 #define SVE_CONDITION "(none|any|first|nfrst|n?last|pmore|plast|tcont|tstop)"
 #define WHILE                                                                                               \
@@ -113,14 +111,3 @@ const a64_row a64_control_rows[] = {
     {"<brk|udf> [i0]", OPERATION_UPKEEP, "trap, as {a breakpoint|an undefined instruction}", NULL},
     {0},
 };
-
-char *describe_a64_predicate_branch(const instruction *in)
-{
-    static const char *const aliases[][2] = {
-        {"b.eq", "none"}, {"b.ne", "any"},   {"b.hs", "nlast"}, {"b.cs", "nlast"}, {"b.lo", "last"},
-        {"b.cc", "last"}, {"b.mi", "first"}, {"b.pl", "nfrst"}, {"b.hi", "pmore"}, {"b.ls", "plast"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(aliases); i++)
-        if (strcmp(in->mnemonic, aliases[i][0]) == 0)
-            return g_strconcat("branch if ", a64_condition(aliases[i][1]), NULL);
-    return NULL;
-}

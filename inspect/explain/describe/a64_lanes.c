@@ -58,7 +58,8 @@ const a64_row a64_lane_rows[] = {
      "join each 128 bits of two vectors and take 16 bytes, from byte %n on", NULL},
     {"rev zz", OPERATION_SHUFFLE, "reverse the order of %l0", NULL},
     {"rev<16|32|64> vv", OPERATION_SHUFFLE, "reverse %l0 within each {16|32|64} bits", NULL},
-    {"rev<b|h|w|d> zz", OPERATION_SHUFFLE, "reverse the {8|16|32|64}-bit parts of each of %l0", NULL},
+    {"rev<b|h|w|d> zz", OPERATION_SHUFFLE, "reverse the {8|16|32|64}-bit parts within each lane of %l0",
+     NULL},
     {"tb<l|x> [vz][vVzZ][vz]", OPERATION_SHUFFLE, "pick %l0 from %n1 by the indexes in %n2",
      "An index past the end of the table {gives zero|leaves its lane as it was}."},
     {"sel (zzz|ZZZ)", OPERATION_SHUFFLE, "take %l0 from %n1 where %p is on, and from %n2 elsewhere", NULL},
@@ -80,10 +81,11 @@ const a64_row a64_lane_rows[] = {
     {"[su]q(xt|cvt)u?n?<|2|b|t> [svz][svzZ]", OPERATION_CONVERT,
      "narrow %s1 to %b0 bits, saturating{|, into the upper half|, into the even lanes|, into the odd lanes}",
      NULL},
+    {"<s|u>cvtf s[rs]", OPERATION_CONVERT, "convert %i1, {signed|unsigned}, to %f0", NULL},
     {"<s|u>cvtf [svzZ][rs0vzZ]", OPERATION_CONVERT, "convert {signed|unsigned} %I1 to %f0", NULL},
     {"[su]cvtf [sv][rsv]i", OPERATION_CONVERT, "convert fixed point with %n fraction bits to %f0", NULL},
     {"fcvt<zs|zu|ns|nu|as|au|ms|mu|ps|pu> [rsvzZ][svzZ]", OPERATION_CONVERT,
-     "convert %F1 to %i0, {signed|unsigned|signed|unsigned|signed|unsigned|signed|unsigned|signed|unsigned}, "
+     "convert %f1 to %i0, {signed|unsigned|signed|unsigned|signed|unsigned|signed|unsigned|signed|unsigned}, "
      "rounding {towards zero|towards zero|to even|to even|ties away|ties away|down|down|up|up}",
      NULL},
     {"fcvtz[su] [rsv][sv]i", OPERATION_CONVERT, "convert %f1 to fixed point with %n fraction bits", NULL},

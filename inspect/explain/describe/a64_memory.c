@@ -32,7 +32,8 @@ void a64_phrase_data(GString *out, const a64_form *f)
         g_string_append_printf(out, "%u zero bits", 8 * bytes);
     else
         a64_phrase_elements(out, f, o, bytes, 'l');
-    phrase_resizing(out, f, bytes, r->lane_bytes);
+    if (r->kind != A64_ZERO)
+        phrase_resizing(out, f, bytes, r->lane_bytes);
 }
 
 static void phrase_index(GString *out, const a64_address *a)

@@ -161,46 +161,6 @@ static void modified_name(GString *out, const a64_form *f, const a64_operand *o)
     g_string_append_c(out, ')');
 }
 
-/* SVE gives the same conditions second names, for the flags that a predicate sets. */
-const char *a64_condition(const char *code)
-{
-    static const char *const meanings[][2] = {
-        {"eq", "equal"},
-        {"ne", "not equal"},
-        {"cs", "higher or the same (unsigned)"},
-        {"hs", "higher or the same (unsigned)"},
-        {"cc", "lower (unsigned)"},
-        {"lo", "lower (unsigned)"},
-        {"hi", "higher (unsigned)"},
-        {"ls", "lower or the same (unsigned)"},
-        {"mi", "negative"},
-        {"pl", "not negative"},
-        {"vs", "overflowed or unordered"},
-        {"vc", "not overflowed or unordered"},
-        {"ge", "greater or equal"},
-        {"gt", "greater"},
-        {"le", "less or equal"},
-        {"lt", "less"},
-        {"uo", "unordered"},
-        {"al", "true"},
-        {"nv", "true"},
-        {"none", "no lane is on"},
-        {"any", "any lane is on"},
-        {"first", "the first lane is on"},
-        {"nfrst", "the first lane is off"},
-        {"last", "the last lane is on"},
-        {"nlast", "the last lane is off"},
-        {"pmore", "some lane is on, but not the last"},
-        {"plast", "the last lane is on, or none is"},
-        {"tcont", "the loop is to go on"},
-        {"tstop", "the loop is to stop"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
-        if (strcmp(code, meanings[i][0]) == 0)
-            return meanings[i][1];
-    return code;
-}
-
 static const char *condition_in(const char *mnemonic)
 {
     const char *dot = strchr(mnemonic, '.');
@@ -322,8 +282,8 @@ static void expand_phrase(GString *out, const a64_form *f, char letter, const a6
     case 'w': special_source(out, f, o, " with "); break; /* nothing for a whole register */
     case 'e': special_source(out, f, o, " by "); break;
     case 'o': modifier(out, f->modifier); break;
-    case 'c': g_string_append(out, a64_condition(o->kind == A64_WORD ? o->word : "")); break;
-    case 'C': g_string_append(out, a64_condition(condition_in(f->mnemonic))); break;
+    case 'c': g_string_append(out, a64_condition(o->kind == A64_WORD ? o->word : "", f->flags)); break;
+    case 'C': g_string_append(out, a64_condition(condition_in(f->mnemonic), f->flags)); break;
     case 'k': pattern(out, f, 8 * bytes); break;
     case 'K': lane_count(out, f); break;
     case 'v': lengths(out, f, o->value); break;
