@@ -133,7 +133,7 @@ static unsigned vector_bytes(const study *s, const origin *o)
     return (o->request.vl || s->static_reason ? o->request.vl : 512) / 8;
 }
 
-/* Where the kernel hands its work on by a pointer, as the library does, only a run shows which code counts.
+/* If the kernel hands its work on by a pointer, as the library does, only a run shows which code counts.
  */
 static bool plan_call(study *s, origin *o, GError **error)
 {

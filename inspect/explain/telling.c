@@ -14,7 +14,7 @@ enum { WORTH_LOOP = 10, WORTH_SCALAR_MULTIPLY = 10, WORTH_VECTOR_MULTIPLY = 100 
 typedef struct {
     uint64_t steps;
     size_t worth;
-    bool is_complete; /* every multiplication ran, in a loop that repeated */
+    bool is_complete; /* every multiplication ran, and all the loops around it repeated */
 } coverage;
 
 static uint64_t gain_of(const subject *s) { return runner_is_emulated(s->runner) ? EMULATED_GAIN : 1; }
@@ -36,7 +36,10 @@ static void judge(const explanation *e, const bool *ran, const bool *repeated, c
         c->worth += ran[i];
         if (!multiplies(d))
             continue;
-        c->is_complete &= ran[i] && repeats;
+        c->is_complete &= ran[i];
+        /* An index that never moves would be shown as a number. */
+        for (int around = loop; around != NONE; around = l->loops[around].parent)
+            c->is_complete &= repeated[around];
         if (ran[i])
             c->worth +=
                 (size_t)(1 + repeats) * (d->is_vector ? WORTH_VECTOR_MULTIPLY : WORTH_SCALAR_MULTIPLY);

@@ -127,6 +127,20 @@ def test_every_instruction_of_the_sample_kernels_is_described(explain, shared, n
             assert report["undescribed"] == 0, case["file"]
 
 
+def test_the_default_shape_moves_every_index_of_a_masked_kernel(explain, gallery, need):
+    need("avx512")
+    report = explain(gallery / "avx512_mask_off_by_one.c")
+    assert {loop["over"] for loop in report["loops"]} == {"i", "j", "k"}
+
+
+def test_the_librarys_kernel_is_found_behind_its_dispatch(explain, need):
+    need("avx2")
+    report = explain("--builtin", "avx2", "--shape", "12x32x11")
+    assert report["undescribed"] == 0
+    assert hot_loop(report)[0] == "k"
+    assert report["summary"]["counts"]["lanes"] == 8
+
+
 def test_an_extension_that_the_cpu_lacks_gives_a_static_explanation(explain, kernel, need):
     need("avx2")
     if "fma4" in Path("/proc/cpuinfo").read_text().split():

@@ -60,7 +60,9 @@ def test_the_code_is_what_the_compiler_gives_unaided(explain, kernel, need, tmp_
     need("avx2")
     flags = ["-O3", "-march=x86-64-v3", "-fno-strict-aliasing"]
     subprocess.run(["gcc", *flags, "-c", kernel(UNSET_SUM), "-o", "own.o"], cwd=tmp_path, check=True)
-    dump = subprocess.check_output(["objdump", "-dMintel", "--no-show-raw-insn", tmp_path / "own.o"], text=True)
+    dump = subprocess.check_output(
+        ["objdump", "-dMintel", "--no-show-raw-insn", tmp_path / "own.o"], text=True
+    )
     own = mnemonics(re.findall(r"^ +\w+:\t(.*)", dump, re.MULTILINE))
     report = explain("mm.c", "--cflags", " ".join(flags), "--shape", "2x8x3", "--multiple-of", "N=4")
     listed = mnemonics(i["asm"] for i in report["instructions"])
@@ -86,7 +88,7 @@ def test_a_run_that_is_cut_short_says_so(glassmm, kernel, need):
     text = glassmm("explain", kernel(ALONG_K), "--shape", "3x4x50", "--max-steps", 100).stdout
     assert "From a run at 3x4x50: its first 100 instructions" in text
     assert "not reached before the run stopped" in text
-    assert re.search(r"\|  +- ", text)
+    assert re.search(r"\| +[a-z]? +- \w", text)
 
 
 def test_static_runs_nothing(explain, kernel, need, tmp_path):
@@ -129,7 +131,9 @@ def test_a_position_independent_program_is_run_on_its_own_data(explain, kernel, 
         mm(2, 3, 5, a, b, c);
     }
     """
-    subprocess.run(["cc", "-O1", "-fno-inline", "-g", "-fPIE", "-pie", kernel(ALONG_K + main)], cwd=tmp_path, check=True)
+    subprocess.run(
+        ["cc", "-O1", "-fno-inline", "-g", "-fPIE", "-pie", kernel(ALONG_K + main)], cwd=tmp_path, check=True
+    )
     report = explain("a.out", "--function", "mm")
     assert report["run"]["shape"] == "2x3x5"
     assert [i["executions"] for i in report["instructions"] if "mulss" in i["asm"]] == [2 * 3 * 5]

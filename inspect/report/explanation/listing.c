@@ -36,7 +36,8 @@ static void measure(layout *y)
     for (size_t i = 0; i < l->loop_count; i++)
         depth = MAX(depth, l->loops[i].depth);
     for (size_t i = 0; i < l->count; i++)
-        y->mnemonic_width = MAX(y->mnemonic_width, (int)MIN(strcspn(l->entries[i].text, " \t"), MOST_MNEMONIC_WIDTH));
+        y->mnemonic_width =
+            MAX(y->mnemonic_width, (int)MIN(strcspn(l->entries[i].text, " \t"), MOST_MNEMONIC_WIDTH));
     for (size_t i = 0; i < l->count; i++) {
         g_autofree char *text = aligned(y, l->entries[i].text);
         text_width = MAX(text_width, strlen(text));
@@ -180,7 +181,8 @@ static void print_sighting(layout *y, const sighting *s)
     if (s->result)
         add_words(y, sighting_ink(s), "=> ", s->result);
     if (first_adds_something(s))
-        add_words(y, s->result ? INK_FAINT : sighting_ink(s), s->executions > 1 ? "at first " : "=> ", s->first);
+        add_words(y, s->result ? INK_FAINT : sighting_ink(s), s->executions > 1 ? "at first " : "=> ",
+                  s->first);
     if (s->note)
         add_words(y, INK_PLAIN, "-- ", s->note);
 }
