@@ -19,6 +19,8 @@ STATE = np.dtype(
     [
         ("sizes", "u4", 3),
         ("modes", "u1", 4),
+        ("zeroed_block_bytes", "u4"),
+        ("padding", "u4"),
         ("pc", "u8"),
         ("flags", "u8"),
         ("thread_pointer", "u8"),

@@ -53,11 +53,14 @@ def test_a_call_too_long_to_trace_keeps_its_finding(check, faults):
 def test_a_kernel_that_cannot_be_traced_keeps_its_finding(check, kernel):
     source = kernel("""
         #include <pthread.h>
-        static void *idle(void *nothing) { return nothing; }
+        static pthread_barrier_t both;
+        static void *meet(void *nothing) { pthread_barrier_wait(&both); return nothing; }
         void mm(int M, int N, int K, const float *A, const float *B, float *C)
         {
             pthread_t thread;
-            pthread_create(&thread, 0, idle, 0);
+            pthread_barrier_init(&both, 0, 2);
+            pthread_create(&thread, 0, meet, 0);
+            meet(0);
             pthread_join(thread, 0);
             for (int i = 0; i < M * N; i++) {
                 C[i] = 0;

@@ -46,8 +46,8 @@ def root(deb):
     ],
 )
 def test_holds(root, pattern):
-    native = [file for file in root.glob(pattern) if file.parent.name != "aarch64"]
-    assert [file.is_file() for file in native] == [True]
+    public = [file for file in root.glob(pattern) if not file.is_relative_to(root / "usr/lib/glassmm")]
+    assert [file.is_file() for file in public] == [True]
 
 
 def test_depends_on_run_time_libraries_alone(deb):
