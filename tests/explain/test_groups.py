@@ -411,3 +411,32 @@ def test_the_bare_metal_kernels_read_as_their_comments_say(explain, need, source
         ("outer-product", "C[i..i+3][j..j+3]{k'=0..k}"),
         ("store-sums", "C[i][j..j+3]{k=0..5}"),
     } <= {(i["group_kind"], i["result"]) for i in explanation["instructions"]}
+
+
+def test_a_run_follows_sums_that_a_callee_leaves_in_za(explain, kernel, need):
+    need("sme2")
+    source = kernel("""
+        #include <arm_sme.h>
+        __attribute__((noinline)) static void row(long N, long K, const float *a, const float *B)
+            __arm_streaming __arm_inout("za")
+        {
+            svbool_t top = svptrue_pat_b32(SV_VL1), columns = svwhilelt_b32(0L, N);
+            for (long k = 0; k < K; k++)
+                svmopa_za32_m(0, top, columns, svdup_f32(a[k]), svld1(columns, B + k * N));
+        }
+        __arm_new("za") __arm_locally_streaming
+        void mm(long M, long N, long K, const float *A, const float *B, float *C)
+        {
+            for (long i = 0; i < M; i++) {
+                svcount_t columns = svwhilelt_c32(0L, N, 2);
+                svzero_za();
+                row(N, K, A + i * K, B);
+                svfloat32_t sums = svread_hor_za32_m(svundef_f32(), svptrue_b32(), 0, 0);
+                svst1(columns, C + i * N, svcreate2(sums, sums));
+            }
+        }
+    """)
+    found = explain(source, "--vl", "512", "--shape", "2x5x3")["instructions"]
+    assert {i["group"] for i in found if re.match(r"st1w|mova? z\d.*za", i["asm"])} == {"storing C"}
+    # A spilled count is no set of lanes.
+    assert {i["result"] for i in found if re.match(r"(ldr|str) p", i["asm"])} == {None}

@@ -67,7 +67,8 @@ static void add_stored_sums(graph *g, node *n, const nodes *members)
 
 void find_za_store(graph *g, node *n)
 {
-    if (!drains_za(n) || !carries_products(n))
+    /* Only a run shows the sums that another function has left in ZA. */
+    if (!drains_za(n) || !((n->seen && n->seen->content == CONTENT_SUM) || carries_products(n)))
         return;
     g_autoptr(nodes) members = nodes_of(n);
     add_stores_of(n, members);

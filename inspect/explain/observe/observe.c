@@ -53,11 +53,24 @@ static void run_clear(run *r)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, run_clear)
 
+/* Its bits do not tell how wide its lanes are, nor whether it holds a count. */
+static bool moves_whole_predicate(const listing *l, int entry, operation op)
+{
+    if (l->isa != ISA_A64 || (op != OPERATION_LOAD && op != OPERATION_STORE))
+        return false;
+    const effects all = listing_effects(l, entry);
+    for (size_t i = 0; i < all.count; i++)
+        if (all.operands[i].bank == BANK_MASK && !(all.operands[i].use & USE_GOVERNING))
+            return true;
+    return false;
+}
+
 static void sight(const run *r, int entry, sighting *s)
 {
     const record *of = &r->records[entry];
     const operation op = r->out->descriptions[entry].operation;
-    const bool has_result = of->has_result && op != OPERATION_MODE && op != OPERATION_UPKEEP;
+    const bool has_result = of->has_result && op != OPERATION_MODE && op != OPERATION_UPKEEP &&
+                            !moves_whole_predicate(r->out->listing, entry, op);
     s->first = has_result ? g_strdup(of->first) : NULL;
     s->lanes = of->lanes;
     s->is_idle = of->is_idle;
