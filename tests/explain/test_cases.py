@@ -8,6 +8,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 KNL_OPTIONS = ["--args", "A,B,C", "--type", "i32", "--shape", "1000x1000x1000"]
+UNTIMED = ["--line", "1..99999"]  # every instruction, without the summary
 FUSED_BY_FMA4 = """
     void mm(int M, int N, int K, const float *A, const float *B, float *C)
     {
@@ -38,7 +39,8 @@ def hot_loop(report):
 def assert_gathers_columns(report):
     """What holds of either compiler's triple loop for Knights Landing."""
     assert report["undescribed"] == 0
-    assert hot_loop(report) == ("k", 64, 15)
+    loop = report["loops"][of_kind(report, "gather")[0]["loop"]]
+    assert (loop["over"], loop["advance"], loop["passes_each"]) == ("k", 64, 15)
     rows = ["k..k+7", *(f"k+{first}..k+{first + 7}" for first in range(8, 64, 8))]
     assert sorted(results(report, "vpgatherqd")) == sorted(f"B[{some}][j]" for some in rows)
     assert len(of_kind(report, "gather-mask")) == 8
@@ -50,8 +52,6 @@ def assert_gathers_columns(report):
     assert "16 -> 8 -> 4 -> 2 -> 1" in folding[0]["group"]
     assert folding[-1]["result"] == "C[i][j]{k=0..959}"
     assert [i["result"] for i in of_kind(report, "store-sums")] == ["C[i][j]{k=0..999}"]
-    advice = report["summary"]["advice"][0]
-    assert advice == "B is read down its columns, so 8 gathers feed 4 multiplies: swap the j and k loops"
 
 
 def test_the_posters_questions_are_answered_at_the_files_own_lines(explain, shared, need):
@@ -83,12 +83,15 @@ def test_the_posters_questions_are_answered_at_the_files_own_lines(explain, shar
         assert words in report["groups"][at[line]["group_index"]]["reason"], line
     remainder = report["loops"][of_kind(report, "scalar-remainder")[0]["loop"]]
     assert remainder["advance"] * remainder["passes_each"] == 40
+    assert hot_loop(report) == ("k", 64, 15)
+    advice = report["summary"]["advice"][0]
+    assert advice == "B is read down its columns, so 8 gathers feed 4 multiplies: swap the j and k loops"
 
 
 def test_clangs_triple_loop_gets_the_same_answers(explain, need):
     need("avx512")
     source = ROOT / "tests/explain/data/triple_loop.c"
-    options = ["--cc", "clang-14", "--cflags", "-O3 -march=knl", "--max-steps", 4000]
+    options = ["--cc", "clang-14", "--cflags", "-O3 -march=knl", "--max-steps", 4000, *UNTIMED]
     assert_gathers_columns(explain(source, *options, *KNL_OPTIONS))
 
 
@@ -123,13 +126,13 @@ def test_every_instruction_of_the_sample_kernels_is_described(explain, shared, n
     need("sme2")
     for case in json.loads((shared / "kernels/cases.json").read_text()):
         if not case["file"].endswith(".cl"):
-            report = explain(shared / "kernels" / case["file"], "--static", "--line", "1..99999")
+            report = explain(shared / "kernels" / case["file"], "--static", *UNTIMED)
             assert report["undescribed"] == 0, case["file"]
 
 
 def test_the_default_shape_moves_every_index_of_a_masked_kernel(explain, gallery, need):
     need("avx512")
-    report = explain(gallery / "avx512_mask_off_by_one.c")
+    report = explain(gallery / "avx512_mask_off_by_one.c", *UNTIMED)
     assert {loop["over"] for loop in report["loops"]} == {"i", "j", "k"}
 
 
