@@ -143,7 +143,8 @@ static bool plan_call(study *s, origin *o, GError **error)
     scalars_apply(&o->scalars, &s->call);
     if (explanation_multiplies(s->explanation) || !convention_allows(&o->subject->convention, size))
         return true;
-    g_autoptr(GArray) steps = stepped_addresses(o->subject, size);
+    const uint64_t asked = !o->has_max_steps ? 0 : o->max_steps ? o->max_steps : UINT64_MAX;
+    g_autoptr(GArray) steps = stepped_addresses(o->subject, size, asked);
     listing *fuller = listing_of_steps(o->subject->program, steps, error);
     if (!fuller)
         return false;

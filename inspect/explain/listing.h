@@ -45,7 +45,12 @@ typedef struct {
 /* The kernel's function, then the user's own functions that it calls. If the program has an executable, the
  * addresses are those at which it runs. */
 listing *listing_of_program(const program *p, GError **error);
-/* The same, and the functions in which a run spent its time, given the address of each of its steps. */
+typedef struct {
+    uint64_t pc;
+    bool handles_data; /* it touched a matrix or a vector register */
+} listing_step;
+/* The same, and the functions that handled data and in which a run spent its time, given its listing_steps.
+ */
 listing *listing_of_steps(const program *p, const GArray *steps, GError **error);
 /* A function of a linked program, at the addresses of its file, and those that it calls. */
 listing *listing_of_elf(const char *path, const char *function, GError **error);
@@ -67,8 +72,9 @@ bool listing_begins_pass(const listing *l, int loop, int entry);
 
 /* Its operands with every lane on and 512-bit Arm vectors. Addresses mean nothing. Lives with the listing. */
 effects listing_effects(const listing *l, int entry);
-/* The entries whose writes can reach that operand, also round a loop; none for memory. Ends with NONE. */
-const int *listing_producers(const listing *l, int entry, size_t operand);
+/* The entries whose writes can reach the operand of that index, also round a loop; none for memory. Ends with
+ * NONE. */
+const int *listing_producers(const listing *l, int entry, size_t index);
 /* The entries that can read a register that this one writes. Ends with NONE. */
 const int *listing_consumers(const listing *l, int entry);
 

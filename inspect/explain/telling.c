@@ -3,6 +3,7 @@
  * seconds, so that the choice is the same every time. */
 #include "inspect/explain/telling.h"
 
+#include "inspect/explain/observe/run.h"
 #include "inspect/record/readable.h"
 #include "inspect/record/record.h"
 
@@ -89,8 +90,8 @@ static coverage probe(subject *s, const explanation *e, shape size, uint64_t gai
 static shape shape_for_tiles(size_t lanes)
 {
     enum { MOST_AFFORDABLE_LANES = 16 };
-    const size_t pass = lanes <= MOST_AFFORDABLE_LANES ? 2 * lanes : lanes;
-    return (shape){2 * pass + 3, 2 * pass + 5, pass + 7};
+    const size_t span = lanes <= MOST_AFFORDABLE_LANES ? 2 * lanes : lanes;
+    return (shape){2 * span + 3, 2 * span + 5, span + 7};
 }
 
 shape telling_shape(subject *s, const explanation *e)
@@ -135,14 +136,25 @@ bool explanation_multiplies(const explanation *e)
     return false;
 }
 
-GArray *stepped_addresses(subject *s, shape size)
+static bool handles_data(const scene *where, effects e)
+{
+    for (const operand *o = e.operands; o < e.operands + e.count; o++) {
+        if (o->bank == BANK_VECTOR || o->bank == BANK_ZA ||
+            (o->bank == BANK_MEMORY && o->lanes && scene_matrix_at(where, operand_location(o, 0)) != NONE))
+            return true;
+    }
+    return false;
+}
+
+GArray *stepped_addresses(subject *s, shape size, uint64_t steps)
 {
     const trial t = trial_plain(s, size);
-    const record_options options = {.max_steps = gain_of(s) * STEPS_EACH};
+    const record_options options = {.max_steps = MAX(steps, gain_of(s) * STEPS_EACH)};
     g_autoptr(event_source) source = record_call(s, &t, &options, NULL);
-    GArray *addresses = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    GArray *addresses = g_array_new(FALSE, FALSE, sizeof(listing_step));
     event step;
     while (source && source->next(source, &step, NULL) == STREAM_GOING)
-        g_array_append_val(addresses, step.instruction->pc);
+        g_array_append_vals(
+            addresses, &(listing_step){step.instruction->pc, handles_data(&source->scene, step.effects)}, 1);
     return addresses;
 }

@@ -10,7 +10,8 @@ shape telling_shape(subject *s, const explanation *e);
 
 /* False of a kernel that leaves the work to a library, or to a function that it calls through a pointer. */
 bool explanation_multiplies(const explanation *e);
-/* The address of each step of a call at that shape, as uint64_t, up to a limit. */
-GArray *stepped_addresses(subject *s, shape size);
+/* The address of each step of a call at that shape, as listing_step, up to a limit that is at least `steps`.
+ */
+GArray *stepped_addresses(subject *s, shape size, uint64_t steps);
 
 #endif

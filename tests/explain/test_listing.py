@@ -362,6 +362,7 @@ def test_a_built_in_back_end_lists_the_kernel_that_multiplies(explain, need, sto
     report = explain("--builtin", "avx2", "--shape", "16x16x24", *storage)
     multiplies = [entry for entry in report["instructions"] if entry["asm"].startswith("vfmadd")]
     assert sum(entry["executions"] * (entry["lanes"] or 0) for entry in multiplies) >= 16 * 16 * 24
+    assert not {"getenv", "gmm_workspace_acquire"} & {entry["function"] for entry in report["instructions"]}
     assert report["undescribed"] == 0
 
 

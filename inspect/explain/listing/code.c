@@ -243,15 +243,21 @@ static listing *read_code(reader r, const char *name, const char *path, const ch
     return g_steal_pointer(&l);
 }
 
-/* The functions that took a fair share of the steps, in the order that they ran. */
+/* The functions that took a fair share of the steps, in the order that they ran. One that handles no data,
+ * such as getenv, only prepares for the work. */
 static GArray *busy_functions(const image *m, const GArray *steps)
 {
     enum { LEAST_SHARE = 25 };
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL), workers = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < steps->len; i++) {
-        const image_symbol *s = image_symbol_at(m, g_array_index(steps, uint64_t, i));
-        if (!s || !s->is_function || g_str_has_prefix(s->name, "__"))
+        const listing_step *step = &g_array_index(steps, listing_step, i);
+        if (step->handles_data)
+            g_hash_table_add(workers, (gpointer)image_symbol_at(m, step->pc));
+    }
+    for (guint i = 0; i < steps->len; i++) {
+        const image_symbol *s = image_symbol_at(m, g_array_index(steps, listing_step, i).pc);
+        if (!s || !s->is_function || g_str_has_prefix(s->name, "__") || !g_hash_table_contains(workers, s))
             continue;
         const guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, s));
         g_hash_table_insert(counts, (gpointer)s, GUINT_TO_POINTER(count + 1));
