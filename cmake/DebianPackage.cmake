@@ -13,7 +13,7 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm19)
 # The tools that check builds a kernel with. Those for Arm kernels are large, so they are only suggested.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, g++, gcc, libc6-dev, qemu-user")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "clang-19, g++-aarch64-linux-gnu, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, lld-19")
+    "clang-19, g++-aarch64-linux-gnu, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, lld-19, oclgrind, pocl-opencl-icd | opencl-icd")
 # Lets other packages work out their dependency on this one, and runs ldconfig on installation.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")

@@ -11,6 +11,10 @@ target_link_libraries(glassmm_inspect PUBLIC ${ZYDIS_LIBRARY})
 pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libdw libelf)
 target_link_libraries(glassmm_inspect PUBLIC PkgConfig::ELFUTILS)
 
+# Only the loader: it needs no driver until a device is asked for.
+pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+target_link_libraries(glassmm_inspect PUBLIC PkgConfig::OPENCL)
+
 # --builtin links with this copy, which lies in the same place whether glassmm is installed or not.
 add_custom_command(OUTPUT ${GLASSMM_SUPPORT_DIR}/libglassmm.a DEPENDS glassmm_static
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:glassmm_static> ${GLASSMM_SUPPORT_DIR}/libglassmm.a)

@@ -2,6 +2,7 @@
 #ifndef INSPECT_SUBJECT_CONVENTION_H
 #define INSPECT_SUBJECT_CONVENTION_H
 
+#include "inspect/subject/launch.h"
 #include "inspect/subject/program.h"
 
 typedef enum {
@@ -43,6 +44,7 @@ typedef struct {
     shape multiple_of;       /* at least 1 */
     size_t align;            /* at least the element's */
     const char *scratch_bytes;
+    launch_rule launch; /* for OpenCL */
 } convention;
 
 /* A shared stride counts as lda, ldb and ldc. */

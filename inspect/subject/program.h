@@ -18,9 +18,20 @@ typedef struct {
     bool has_element; /* false for void and char, which suggest scratch */
     element_type element;
     bool is_const;
+    bool is_local;     /* OpenCL's __local */
     bool is_row_table; /* float **: points to a pointer for each row */
     size_t row_length; /* 24 for float A[][24]; else 0 */
 } parameter;
+
+/* What a program of TARGET_OPENCL has in place of an object. */
+typedef struct {
+    char *source;  /* the user's text, after a prelude that blanks vendors' words and ends in #line */
+    char *options; /* for clBuildProgram: -I, -D and --cflags */
+    char *device;  /* the name of the one that it runs on */
+    bool is_simulated;
+    size_t required_size[3];              /* reqd_work_group_size, or zeros */
+    size_t most_items, spare_local_bytes; /* of a group, on that device */
+} opencl_program;
 
 typedef struct {
     char *name;     /* the first file as the user wrote it, or "built-in BACKEND" */
@@ -38,7 +49,8 @@ typedef struct {
 
     char *object;       /* the ELF file that holds the kernel: compiled here, or the user's own .o or .so */
     GStrv compile_step; /* the command that makes it from the user's file, less -o; null if it came built */
-    workdir *folder;    /* holds what was built */
+    opencl_program *opencl; /* null for a CPU's kernel */
+    workdir *folder;        /* holds what was built */
 } program;
 
 /* Builds so that a fault of the source survives: vector loads stay whole, and unset variables hold junk.

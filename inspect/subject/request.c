@@ -21,6 +21,10 @@ void request_clear(request *r)
     g_free(r->args);
     g_free(r->shapes);
     g_free(r->scratch_bytes);
+    g_free(r->device);
+    g_free(r->global);
+    g_free(r->local);
+    g_free(r->local_bytes);
     g_free(r->cc);
     g_free(r->cflags);
     g_strfreev(r->includes);

@@ -30,6 +30,9 @@ typedef struct {
     char *scratch_bytes; /* a size expression */
     double seconds;      /* after which a call counts as hung */
 
+    char *device;                       /* part of an OpenCL device's name */
+    char *global, *local, *local_bytes; /* size expressions; the first two, one for each dimension */
+
     char *cc, *cflags;
     char **includes, **defines;
     bool unguarded; /* the code is to be read, so nothing may be added to keep its faults visible */

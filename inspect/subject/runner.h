@@ -3,6 +3,7 @@
 #define INSPECT_SUBJECT_RUNNER_H
 
 #include "inspect/event/registers.h"
+#include "inspect/subject/launch.h"
 #include "inspect/subject/program.h"
 #include "inspect/subject/symbols.h"
 
@@ -31,8 +32,9 @@ typedef struct {
 typedef struct {
     argument arguments[MAX_PARAMETERS];
     size_t count;
-    shape size;  /* for a launch that depends on it */
-    unsigned vl; /* in bits, for SVE and SME */
+    shape size;    /* for a launch that depends on it */
+    ndrange range; /* for OpenCL */
+    unsigned vl;   /* in bits, for SVE and SME */
     double seconds;
     /* Seeds what unset registers, ZA and the stack hold, so that a kernel that uses them shows it. */
     uint64_t junk;
@@ -68,6 +70,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(outcome, outcome_clear)
 typedef struct runner runner;
 
 runner *runner_open(const program *p, GError **error);
+
+typedef struct {
+    const char *device;          /* as --device takes it; null for the program's own */
+    const char *const *settings; /* "NAME=value" for the child; ends in null */
+    bool keeps_printf;           /* else its arguments are evaluated and nothing is printed */
+    bool has_tight_buffers; /* each is just its matrix, for a device that checks bounds; else the window */
+} device_options;
+
+/* Another runner for an OpenCL program, with windows of its own. A copy of the subject that holds it can be
+ * staged. The options are copied. */
+runner *runner_open_device(const program *p, const device_options *options, GError **error);
+/* What an OpenCL runner's driver wrote to stderr during the last call. Valid until the next. */
+const char *runner_driver_output(const runner *r);
+
 void runner_close(runner *r);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(runner, runner_close)
 

@@ -10,19 +10,19 @@ static const struct {
     [TARGET_SME2] = {"sme2", "SME2"},
 };
 
-const char *target_name(target t) { return targets[t].name; }
+const char *target_name(target t) { return t == TARGET_OPENCL ? "opencl" : targets[t].name; }
 
-const char *target_title(target t) { return targets[t].title; }
+const char *target_title(target t) { return t == TARGET_OPENCL ? "OpenCL" : targets[t].title; }
 
 bool target_parse(const char *name, target *out, GError **error)
 {
     g_autoptr(GString) known = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++) {
-        if (g_str_equal(name, targets[i].name)) {
-            *out = (target)i;
+    for (target t = TARGET_OPENCL; t <= TARGET_SME2; t++) {
+        if (g_str_equal(name, target_name(t))) {
+            *out = t;
             return true;
         }
-        g_string_append_printf(known, "%s%s", i ? ", " : "", targets[i].name);
+        g_string_append_printf(known, "%s%s", known->len ? ", " : "", target_name(t));
     }
     return fail(error, "there is no target '%s': use one of %s", name, known->str);
 }

@@ -6,6 +6,7 @@
 #include "inspect/subject/emulator.h"
 
 typedef enum {
+    TARGET_OPENCL = -1, /* apart from the CPUs, which are in order of what they demand */
     TARGET_X86,
     TARGET_AVX2,
     TARGET_AVX512,

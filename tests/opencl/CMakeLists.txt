@@ -1,0 +1,14 @@
+glassmm_add_pytests()
+
+# A C test that finds no platform exits with 77, unless CI=true.
+file(GLOB files CONFIGURE_DEPENDS test_*.c)
+foreach(file IN LISTS files)
+  get_filename_component(name ${file} NAME_WE)
+  add_executable(opencl_${name} ${file})
+  set_target_properties(opencl_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(opencl_${name} PRIVATE glassmm_inspect PkgConfig::CMOCKA)
+  string(REGEX REPLACE "^test_" "opencl." test ${name})
+  add_test(NAME ${test} COMMAND opencl_${name})
+  set_tests_properties(${test} PROPERTIES LABELS opencl SKIP_RETURN_CODE 77
+                       ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
+endforeach()
