@@ -107,8 +107,12 @@ static size_t widest_element(const GArray *types)
     return bytes;
 }
 
-static bool choose_backend(const char *name, GError **error)
+static bool choose_backend(const char *name, venue where, GError **error)
 {
+    if (where.is_opencl)
+        return true;
+    if (where.device)
+        return fail(error, "--device names an OpenCL device: use it with --backend opencl");
     glass_status status = name ? glass_set_backend(name) : GLASS_OK;
     if (status != GLASS_OK)
         return fail(error, "cannot use back end '%s': %s ('glassmm info' lists them)", name,
@@ -119,13 +123,16 @@ static bool choose_backend(const char *name, GError **error)
 exit_status command_bench(int argc, char **argv, GError **error)
 {
     g_auto(bench_options) options = {0};
-    if (!bench_options_parse(argc, argv, &options, error) || !choose_backend(options.backend, error))
+    if (!bench_options_parse(argc, argv, &options, error))
+        return EXIT_CANNOT;
+    const venue where = {g_strcmp0(options.backend, "opencl") == 0, options.device};
+    if (!choose_backend(options.backend, where, error))
         return EXIT_CANNOT;
 
     benchmark self = {.options = &options};
     exit_status status = EXIT_CANNOT;
     if (arena_open(&self.room, options.workloads, widest_element(options.types), error) &&
-        contest_open(&self.field, options.peers, options.keep_overrides, error))
+        contest_open(&self.field, where, options.peers, options.keep_overrides, error))
         status = run_all_series(&self);
     contest_close(&self.field);
     arena_close(&self.room);

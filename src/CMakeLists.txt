@@ -68,6 +68,12 @@ if(with_sme)
   glassmm_add_sme_kernels(sme)
 endif()
 
+# OpenCL's headers are enough, since its library is found at run time. The emulated AArch64 build has no use for it.
+option(GLASSMM_OPENCL "Build the OpenCL back end, if CL/cl.h is there" ON)
+if(GLASSMM_OPENCL AND NOT GLASSMM_HOST_BUILD)
+  include(opencl/Backend.cmake)
+endif()
+
 add_library(glassmm SHARED ${objects})
 add_library(glassmm_static STATIC ${objects})
 add_library(glassmm::glassmm ALIAS glassmm)
@@ -77,7 +83,7 @@ set_target_properties(glassmm_static PROPERTIES OUTPUT_NAME glassmm EXPORT_NAME 
 foreach(library glassmm glassmm_static)
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${library} PRIVATE Threads::Threads)
+  target_link_libraries(${library} PRIVATE Threads::Threads ${opencl_libraries})
 endforeach()
 
 add_subdirectory(blas)

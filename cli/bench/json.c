@@ -13,8 +13,8 @@ json_t *bench_json_new(const contest *field, unsigned rounds)
                                                    text_json(entry->setup.path), "description",
                                                    text_json(entry->process.description)));
     }
-    return json_pack("{ss si so s[]}", "backend", glass_get_backend(), "rounds", (int)rounds, "libraries",
-                     libraries, "series");
+    return json_pack("{ss si so s[]}", "backend", field->where.is_opencl ? "opencl" : glass_get_backend(),
+                     "rounds", (int)rounds, "libraries", libraries, "series");
 }
 
 static json_t *describe_standing(const standing *best)

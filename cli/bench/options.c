@@ -15,7 +15,8 @@ static const command_help help = {
                "With neither --shape nor --random it runs the standard suite.",
     .examples = "  glassmm bench --shape 1000x1000x1000\n"
                 "  glassmm bench --peer libopenblas.so.0 --type f32 --type f64 --threads 1 --threads 2\n"
-                "  glassmm bench --peer libopenblas.so.0 --random 30 --json",
+                "  glassmm bench --peer libopenblas.so.0 --random 30 --json\n"
+                "  glassmm bench --backend opencl --peer libclblast.so.1 --shape 512x512x512",
 };
 
 /* The options that need checking, as they were typed. */
@@ -134,6 +135,7 @@ bool bench_options_parse(int argc, char **argv, bench_options *out, GError **err
         {"transpose-a", 0, 0, G_OPTION_ARG_NONE, &typed.transpose_a, "Store A of each --shape as KxM", NULL},
         {"transpose-b", 0, 0, G_OPTION_ARG_NONE, &typed.transpose_b, "Store B of each --shape as NxK", NULL},
         {"backend", 0, 0, G_OPTION_ARG_STRING, &out->backend, "The back end of glassmm to time", "NAME"},
+        {"device", 0, 0, G_OPTION_ARG_STRING, &out->device, "For opencl: part of the device's name", "NAME"},
         {"rounds", 0, 0, G_OPTION_ARG_STRING, &typed.rounds, "Keep the best of N rounds (default 5)", "N"},
         {"quick", 0, 0, G_OPTION_ARG_NONE, &typed.quick, "2 rounds, and no cube over 1000 in the suite",
          NULL},
@@ -158,4 +160,5 @@ void bench_options_clear(bench_options *options)
     g_clear_pointer(&options->thread_counts, g_array_unref);
     g_clear_pointer(&options->peers, g_strfreev);
     g_clear_pointer(&options->backend, g_free);
+    g_clear_pointer(&options->device, g_free);
 }

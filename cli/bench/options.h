@@ -10,6 +10,7 @@ typedef struct {
     GArray *thread_counts; /* of unsigned */
     GStrv peers;           /* may be null */
     char *backend;         /* may be null */
+    char *device;          /* may be null */
     unsigned rounds;
     gboolean keep_overrides, json;
 } bench_options;

@@ -15,6 +15,7 @@ static bool refuse_backend(const char *name, glass_status status, GError **error
         if (glass_backend_status(glass_backend_name(i)) == GLASS_OK)
             g_string_append_printf(usable, "%s%s", usable->len > 0 ? ", " : "", glass_backend_name(i));
     }
+    g_string_append(usable, "; or --backend opencl");
     const char *separator = "; or, emulated, --backend ";
     for (size_t i = 0; i < G_N_ELEMENTS(arm_backends); i++) {
         if (arm_runs_natively(arm_backends[i], 0))
@@ -55,6 +56,12 @@ bool mul_select_backend(mul_job *job, GError **error)
     bool is_arm = request->backend && arm_target_find(request->backend, &target) && target != ARM_SVE;
     if (request->vl && (!is_arm || target == ARM_NEON))
         return fail(error, "--vl sets SME's vector length: use it with --backend sme or --backend sme2");
+    if (g_strcmp0(request->backend, "opencl") == 0) {
+        job->device = resident_open(request->device, error);
+        return job->device != NULL;
+    }
+    if (request->device)
+        return fail(error, "--device names an OpenCL device: use it with --backend opencl");
     if (!is_arm ||
         (arm_runs_natively(target, request->vl) && glass_backend_status(request->backend) == GLASS_OK))
         return select_in_process(request, error);
@@ -71,8 +78,29 @@ static product slab_of(const product *whole, size_t first_row, size_t rows)
     return slab;
 }
 
+static bool run_on_device(mul_job *job, GError **error)
+{
+    const shape size = job->call.size;
+    g_autoptr(progress) step G_GNUC_UNUSED =
+        progress_begin("multiplying %zux%zux%zu on OpenCL", size.m, size.n, size.k);
+    /* The same launch with nothing to sum, so that the driver compiles before the clock starts. */
+    product rehearsal = job->call;
+    rehearsal.alpha = 0;
+    if (!resident_load(job->device, &job->call, error) || !resident_enqueue(job->device, &rehearsal, error) ||
+        !resident_finish(job->device, error))
+        return false;
+    g_autoptr(GTimer) timer = g_timer_new();
+    if (!resident_enqueue(job->device, &job->call, error) || !resident_finish(job->device, error))
+        return false;
+    job->seconds = g_timer_elapsed(timer, NULL);
+    job->backend = job->request->backend;
+    return resident_fetch(job->device, error);
+}
+
 bool mul_run_backend(mul_job *job, GError **error)
 {
+    if (job->device)
+        return run_on_device(job, error);
     if (job->runner)
         return mul_run_in_runner(job, error);
     shape size = job->call.size;

@@ -13,6 +13,7 @@ static void mul_job_clear(mul_job *job)
     g_clear_pointer(&job->operands[1], matrix_free);
     g_clear_pointer(&job->c, matrix_free);
     g_ptr_array_unref(job->notes);
+    g_clear_pointer(&job->device, resident_free);
     g_free(job->runner);
     launcher_clear(&job->launch);
 }

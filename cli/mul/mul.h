@@ -4,6 +4,7 @@
 
 #include "cli/matrix/file.h"
 #include "inspect/check/reference.h"
+#include "inspect/opencl/resident.h"
 #include "inspect/subject/emulator.h"
 
 typedef enum { FILL_RANDOM, FILL_INDEX } fill_kind;
@@ -17,7 +18,7 @@ typedef struct {
     gboolean transpose[2];
     bool type_given;
     element_type type;
-    char *backend;
+    char *backend, *device;
     unsigned vl; /* 0 if not given */
     char *output_path;
     gboolean verify, as_json;
@@ -29,6 +30,7 @@ typedef struct {
     matrix *c;
     product call;
     const char *backend; /* the one that ran */
+    resident *device;    /* null unless that is opencl */
     char *runner;        /* the program that runs it; null when this process does */
     launcher launch;     /* how the runner starts */
     unsigned vl;         /* the streaming vector length in bits, where the runner uses SME */

@@ -11,7 +11,8 @@ static const command_help help = {
                 "  glassmm mul a.npy b.npy -o c.npy\n"
                 "  glassmm mul --transpose-a data.csv data.csv --verify > gram.csv\n"
                 "  glassmm mul --shape 125x35x70 --fill index --type f32\n"
-                "  glassmm mul --shape 125x35x70 --backend sme2 --vl 256\n\n"
+                "  glassmm mul --shape 125x35x70 --backend sme2 --vl 256\n"
+                "  glassmm mul a.npy b.npy --backend opencl --device pocl\n\n"
                 "Exit status: 0 done, 1 verifying found a wrong element, 2 the job could not be done.\n",
 };
 
@@ -43,6 +44,7 @@ static bool collect_options(int argc, char **argv, mul_request *request, option_
         {"type", 0, 0, text, &texts->type, "Compute in this type, not the one the inputs suggest",
          "f32|f64|i32"},
         {"backend", 0, 0, text, &request->backend, "Use this back end; 'glassmm info' lists them", "NAME"},
+        {"device", 0, 0, text, &request->device, "For opencl: part of the device's name", "NAME"},
         {"vl", 0, 0, text, &texts->vl, "For sme and sme2: the vector length, 128 to 2048", "BITS"},
         {"verify", 0, 0, flag, &request->verify, "Check the product against an independent reference", NULL},
         {"shape", 0, 0, text, &texts->shape, "Generate A (MxK) and B (KxN), and verify", "MxNxK"},
@@ -132,5 +134,6 @@ void mul_request_clear(mul_request *request)
 {
     g_strfreev(request->paths);
     g_free(request->backend);
+    g_free(request->device);
     g_free(request->output_path);
 }

@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/matrix/number.h"
 #include "cli/mul/mul.h"
+#include "inspect/report/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -65,6 +66,8 @@ void mul_print_abridged(const matrix *c)
 static char *describe_run(const mul_job *job)
 {
     GString *text = g_string_new(NULL);
+    if (job->device)
+        g_string_append_printf(text, " (%s)", job->device->device_name);
     if (job->vl)
         g_string_append_printf(text, " at %u bits", job->vl);
     if (job->launch.qemu)
@@ -138,10 +141,11 @@ void mul_print_json(mul_job *job)
     for (guint i = 0; i < job->notes->len; i++)
         json_array_append_new(notes, json_string(g_ptr_array_index(job->notes, i)));
     json_t *vl = job->vl ? json_integer(job->vl) : NULL;
+    json_t *device = text_json(job->device ? job->device->device_name : NULL);
     json_t *seconds = job->runner ? NULL : json_real(job->seconds);
-    console_print_json(json_pack("{s:s, s:s, s:s, s:o?, s:o, s:o?, s:o, s:o, s:s?, s:o}", "shape", shape_text,
-                                 "type", element_name(job->call.type), "backend", job->backend, "vl", vl,
-                                 "emulator", arm_backends_emulator_json(job->launch.qemu), "seconds", seconds,
-                                 "verification", json_verification(job), "notes", notes, "output", output,
-                                 "values", values));
+    console_print_json(json_pack(
+        "{s:s, s:s, s:s, s:o, s:o?, s:o, s:o?, s:o, s:o, s:s?, s:o}", "shape", shape_text, "type",
+        element_name(job->call.type), "backend", job->backend, "device", device, "vl", vl, "emulator",
+        arm_backends_emulator_json(job->launch.qemu), "seconds", seconds, "verification",
+        json_verification(job), "notes", notes, "output", output, "values", values));
 }

@@ -28,7 +28,14 @@ typedef enum glass_status {
     GLASS_NULL_POINTER = 6,
     GLASS_TOO_LARGE = 7,
     GLASS_UNKNOWN_BACKEND = 8,
-    GLASS_UNAVAILABLE_BACKEND = 9
+    GLASS_UNAVAILABLE_BACKEND = 9,
+    /* From <glassmm/opencl.h> only. */
+    GLASS_NO_OPENCL = 10,
+    GLASS_OPENCL_FAILED = 11,
+    GLASS_BUFFER_TOO_SMALL = 12,
+    GLASS_BAD_BUFFER = 13,
+    GLASS_UNSUPPORTED_TYPE = 14,
+    GLASS_BAD_TUNING = 15
 } glass_status;
 
 /* C = alpha * op(A) * op(B) + beta * C, where C is m x n and op(A) is m x k.

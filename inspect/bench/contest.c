@@ -38,18 +38,21 @@ static bool enter(contest *self, const char *path, bool keep_overrides, GError *
         return fail(error, "too many peers: the limit is %d", MAX_LIBRARIES - 1);
     library *entry = &self->libraries[self->count];
     entry->name = path ? unique_name(self, path) : g_strdup("glassmm");
-    entry->setup = (worker_setup){.path = path, .threads = 1, .keep_overrides = keep_overrides};
+    entry->setup =
+        (worker_setup){.path = path, .where = self->where, .threads = 1, .keep_overrides = keep_overrides};
     self->count++;
 
     if (worker_start(&entry->process, &entry->setup, error))
         return true;
-    g_prefix_error(error, "%s ", path ? path : entry->name);
+    /* What keeps glassmm from a device is a sentence already. */
+    if (path || !self->where.is_opencl)
+        g_prefix_error(error, "%s ", path ? path : entry->name);
     return false;
 }
 
-bool contest_open(contest *self, char *const *peer_paths, bool keep_overrides, GError **error)
+bool contest_open(contest *self, venue where, char *const *peer_paths, bool keep_overrides, GError **error)
 {
-    *self = (contest){0};
+    *self = (contest){.where = where};
     bool opened = enter(self, NULL, keep_overrides, error);
     for (size_t i = 0; opened && peer_paths && peer_paths[i]; i++)
         opened = enter(self, peer_paths[i], keep_overrides, error);
@@ -106,7 +109,8 @@ void contest_run(contest *self, const product *call, unsigned threads, unsigned 
 {
     *out = (contest_result){0};
     for (unsigned round = 0; round < rounds; round++) {
-        double peak_gops = 1e-9 * peak_measure(glass_get_backend(), call->type, threads);
+        double peak_gops =
+            self->where.is_opencl ? 0 : 1e-9 * peak_measure(glass_get_backend(), call->type, threads);
         out->peak_gops = MAX(out->peak_gops, peak_gops);
 
         for (size_t turn = 0; turn < self->count; turn++) {

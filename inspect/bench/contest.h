@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     library libraries[MAX_LIBRARIES];
     size_t count;
+    venue where;
 } contest;
 
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
 
 /* Starts a process for glassmm and one for each peer, which fails if one is of no use. Close it either way.
  */
-bool contest_open(contest *self, char *const *peer_paths, bool keep_overrides, GError **error);
+bool contest_open(contest *self, venue where, char *const *peer_paths, bool keep_overrides, GError **error);
 void contest_close(contest *self);
 
 /* A library that fails is left out of the remaining rounds, and gets a new process for the next product. */

@@ -1,5 +1,7 @@
 #include "inspect/bench/entrant.h"
 
+#include "inspect/bench/on_device.h"
+
 #include <dlfcn.h>
 #include <glassmm/glassmm.h>
 #include <string.h>
@@ -74,8 +76,10 @@ static void load_glassmm(entrant *out)
                glass_get_backend());
 }
 
-bool entrant_load(const char *path, entrant *out, GError **error)
+bool entrant_load(const char *path, venue where, entrant *out, GError **error)
 {
+    if (!path && where.is_opencl)
+        return on_device_load(NULL, where.device, out, error);
     if (!path) {
         load_glassmm(out);
         return true;
@@ -84,6 +88,9 @@ bool entrant_load(const char *path, entrant *out, GError **error)
     void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
     if (!library)
         return fail(error, "cannot be loaded: %s", dlerror());
+    if (on_device_is_clblast(library))
+        return where.is_opencl ? on_device_load(library, where.device, out, error)
+                               : fail(error, "runs on an OpenCL device: add --backend opencl");
 
     *out = (entrant){0};
     bool found = false;

@@ -1,6 +1,7 @@
 #include "inspect/bench/worker.h"
 
 #include "inspect/bench/clock.h"
+#include "inspect/bench/on_device.h"
 #include "inspect/bench/workload.h"
 
 #include <errno.h>
@@ -23,6 +24,8 @@ static const double timing_seconds = 0.020;
 static const double long_call_seconds = 0.100;
 /* A library has hung when it has had this long, and on top of it the time for a call at this speed. */
 static const double patience_seconds = 30, slowest_operations_per_second = 5e7;
+/* On a device, a first call also compiles kernels. */
+static const double compiling_seconds = 270;
 
 typedef struct {
     product call;
@@ -35,10 +38,16 @@ typedef struct {
     char text[1000]; /* the description, or why it is not loaded */
 } greeting;
 
+typedef struct {
+    turn_result result;
+    char failure[200]; /* empty if there is a result */
+} answer;
+
 static void set_up_environment(const worker_setup *setup)
 {
-    static const char *const thread_counts[] = {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS",
-                                                "BLIS_NUM_THREADS", "GLASSMM_NUM_THREADS"};
+    static const char *const thread_counts[] = {"OMP_NUM_THREADS",     "OPENBLAS_NUM_THREADS",
+                                                "MKL_NUM_THREADS",     "BLIS_NUM_THREADS",
+                                                "GLASSMM_NUM_THREADS", "POCL_MAX_PTHREAD_COUNT"};
     static const char *const rival_thread_counts[] = {
         "OMP_THREAD_LIMIT", "MKL_DOMAIN_NUM_THREADS", "BLIS_JC_NT", "BLIS_PC_NT", "BLIS_IC_NT", "BLIS_JR_NT",
         "BLIS_IR_NT"};
@@ -55,33 +64,54 @@ static void set_up_environment(const worker_setup *setup)
     glass_set_num_threads(setup->threads);
 }
 
-static double time_batch(const entrant *library, const product *call, size_t count)
+/* After a failure it is infinite, which ends the turn. */
+static double time_batch(const entrant *library, const product *call, size_t count, GError **error)
 {
     double start = wall_seconds();
-    library->repeat[call->type](library->gemm[call->type], call, count);
+    if (!library->device)
+        library->repeat[call->type](library->gemm[call->type], call, count);
+    else if (*error || !on_device_repeat(library, count, error))
+        return INFINITY;
     return wall_seconds() - start;
 }
 
-static turn_result time_turn(const entrant *library, const product *call)
+static turn_result time_turn(const entrant *library, const product *call, GError **error)
 {
     const double start = wall_seconds(), cpu_start = clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
-    double best = time_batch(library, call, 1);
+    double best = time_batch(library, call, 1, error);
 
     if (best < long_call_seconds) {
         size_t count = 1;
         double last = best;
         while (last < batch_seconds || wall_seconds() < start + warm_up_seconds) {
             count *= last < batch_seconds ? 2 : 1;
-            last = time_batch(library, call, count);
+            last = time_batch(library, call, count, error);
         }
         const double end = wall_seconds() + timing_seconds;
         best = INFINITY;
         do {
-            best = fmin(best, time_batch(library, call, count) / (double)count);
+            best = fmin(best, time_batch(library, call, count, error) / (double)count);
         } while (wall_seconds() < end);
     }
     return (turn_result){best,
                          (clock_seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu_start) / (wall_seconds() - start)};
+}
+
+static answer answer_request(const entrant *library, const request *next)
+{
+    g_autoptr(GError) error = NULL;
+    answer reply = {0};
+    if (!library->device || resident_load(library->device, &next->call, &error)) {
+        /* The first call may generate code, start threads and fault pages in. */
+        if (next->is_new || library->device)
+            time_batch(library, &next->call, 1, &error);
+        reply.result = time_turn(library, &next->call, &error);
+    }
+    if (library->device && !error)
+        resident_fetch(library->device, &error);
+    if (error)
+        g_snprintf(reply.failure, sizeof reply.failure, "failed: %s", error->message);
+    return reply;
 }
 
 static bool send_message(int channel, const void *message, size_t size)
@@ -106,7 +136,7 @@ static void serve(int channel, const worker_setup *setup)
 
     g_autoptr(GError) error = NULL;
     entrant library = {0};
-    greeting hello = {.loaded = entrant_load(setup->path, &library, &error)};
+    greeting hello = {.loaded = entrant_load(setup->path, setup->where, &library, &error)};
     g_strlcpy(hello.text, hello.loaded ? library.description : error->message, sizeof hello.text);
     for (size_t type = 0; type < ENTRANT_TYPES; type++)
         hello.has_type[type] = library.gemm[type] != NULL;
@@ -114,11 +144,8 @@ static void serve(int channel, const worker_setup *setup)
 
     request next;
     while (receive_message(channel, &next, sizeof next)) {
-        /* The first call may generate code, start threads and fault pages in. */
-        if (next.is_new)
-            time_batch(&library, &next.call, 1);
-        turn_result result = time_turn(&library, &next.call);
-        send_message(channel, &result, sizeof result);
+        const answer reply = answer_request(&library, &next);
+        send_message(channel, &reply, sizeof reply);
     }
 }
 
@@ -189,6 +216,7 @@ static bool spawn(worker *self, const worker_setup *setup, GError **error)
 bool worker_start(worker *self, const worker_setup *setup, GError **error)
 {
     greeting hello;
+    self->patience = patience_seconds + (setup->where.is_opencl ? compiling_seconds : 0);
     if (!spawn(self, setup, error) || !await_reply(self, &hello, sizeof hello, patience_seconds, error))
         return false;
     if (!hello.loaded) {
@@ -206,8 +234,16 @@ bool worker_take_turn(worker *self, const product *call, bool is_new, turn_resul
     kill(self->pid, SIGCONT);
     if (!send_message(self->channel, &next, sizeof next))
         return explain_death(self, error);
-    double seconds = patience_seconds + (workload_operations(call->size) / slowest_operations_per_second);
-    return await_reply(self, out, sizeof *out, seconds, error);
+    double seconds = self->patience + (workload_operations(call->size) / slowest_operations_per_second);
+    answer reply;
+    if (!await_reply(self, &reply, sizeof reply, seconds, error))
+        return false;
+    if (reply.failure[0]) {
+        worker_end(self);
+        return fail(error, "%s", reply.failure);
+    }
+    *out = reply.result;
+    return true;
 }
 
 void worker_end(worker *self)

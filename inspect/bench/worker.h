@@ -7,6 +7,7 @@
 
 typedef struct {
     const char *path; /* null for glassmm */
+    venue where;
     unsigned threads;
     bool keep_overrides; /* of OpenBLAS's CPU detection */
 } worker_setup;
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     pid_t pid; /* 0 when there is no process */
     int channel;
+    double patience; /* seconds */
     bool has_type[ENTRANT_TYPES];
     char description[sizeof((entrant *)0)->description];
 } worker;

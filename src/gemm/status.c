@@ -16,6 +16,12 @@ const char *glass_status_text(glass_status status)
     case GLASS_TOO_LARGE: return "a matrix would not fit in the address space";
     case GLASS_UNKNOWN_BACKEND: return "this build has no back end of that name";
     case GLASS_UNAVAILABLE_BACKEND: return "this CPU cannot run that back end";
+    case GLASS_NO_OPENCL: return "no OpenCL 1.2 library could be loaded";
+    case GLASS_OPENCL_FAILED: return "the OpenCL driver reported an error";
+    case GLASS_BUFFER_TOO_SMALL: return "a matrix reaches past the end of its buffer";
+    case GLASS_BAD_BUFFER: return "a buffer is not one that this product and queue can use";
+    case GLASS_UNSUPPORTED_TYPE: return "the device cannot compute in this element type";
+    case GLASS_BAD_TUNING: return "GLASSMM_OPENCL_TUNING cannot be understood";
     }
     return "unknown status";
 }
