@@ -2,13 +2,15 @@
 #include "cli/arm_backends.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "inspect/subject/opencl/build.h"
 
 #include <glassmm/glassmm.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 
 static const command_help help = {
-    .summary = "Show the CPU, the back ends that it can run or emulate, and the threads of a product.",
+    .summary = "Show the CPU, the back ends that it can run or emulate, the OpenCL devices, and the threads "
+               "of a product.",
     .examples = "Examples:\n"
                 "  glassmm info\n"
                 "  GLASSMM_BACKEND=avx2 GLASSMM_NUM_THREADS=1 glassmm info --json\n",
@@ -75,6 +77,18 @@ static json_t *describe_emulation(void)
                      "backends", backends, "remedy", remedy);
 }
 
+static json_t *describe_opencl(void)
+{
+    g_autoptr(GError) obstacle = NULL;
+    json_t *found = opencl_list_devices(&obstacle);
+    if (found) {
+        json_object_set_new(found, "remedy", json_null());
+        return found;
+    }
+    g_autofree char *remedy = g_utf8_make_valid(obstacle->message, -1);
+    return json_pack("{s:[], s:s}", "devices", "remedy", remedy);
+}
+
 static const char *text_of(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));
@@ -121,12 +135,25 @@ static void print_emulation(const json_t *emulation)
         printf("%-10s %s\n", "", text_of(emulation, "remedy"));
 }
 
+static void print_opencl(const json_t *opencl)
+{
+    const json_t *devices = json_object_get(opencl, "devices");
+    for (size_t i = 0; i < json_array_size(devices); i++) {
+        const json_t *device = json_array_get(devices, i);
+        printf("%-10s %s (%s, %s)\n", i == 0 ? "opencl" : "", text_of(device, "name"),
+               text_of(device, "platform"), text_of(device, "kind"));
+    }
+    if (text_of(opencl, "remedy"))
+        printf("opencl     none\n%-10s %s\n", "", text_of(opencl, "remedy"));
+}
+
 static void print_text(const json_t *info)
 {
     printf("glassmm    %s\n", text_of(info, "version"));
     print_cpu(json_object_get(info, "cpu"));
     print_backends(json_object_get(info, "backends"), text_of(info, "backend"));
     print_emulation(json_object_get(info, "emulation"));
+    print_opencl(json_object_get(info, "opencl"));
     printf("threads    %" JSON_INTEGER_FORMAT "\n", json_integer_value(json_object_get(info, "threads")));
 }
 
@@ -145,10 +172,10 @@ exit_status command_info(int argc, char **argv, GError **error)
         console_note("GLASSMM_BACKEND=%s has no effect: %s", wanted,
                      glass_status_text(glass_backend_status(wanted)));
 
-    json_t *info =
-        json_pack("{s:s, s:o, s:o, s:s, s:o, s:I}", "version", glass_version(), "cpu", describe_cpu(),
-                  "backends", describe_backends(), "backend", glass_get_backend(), "emulation",
-                  describe_emulation(), "threads", (json_int_t)glass_get_num_threads());
+    json_t *info = json_pack("{s:s, s:o, s:o, s:s, s:o, s:o, s:I}", "version", glass_version(), "cpu",
+                             describe_cpu(), "backends", describe_backends(), "backend", glass_get_backend(),
+                             "emulation", describe_emulation(), "opencl", describe_opencl(), "threads",
+                             (json_int_t)glass_get_num_threads());
     if (as_json) {
         console_print_json(info);
     } else {

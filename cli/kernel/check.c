@@ -8,9 +8,9 @@
 
 static const command_help help = {
     .operands = "FILE...",
-    .summary =
-        "Build a matmul kernel (.c .cpp .s .S .o .so), work out how to call it, test it, and say what is\n"
-        "wrong. The options override what is worked out. The kernel runs with your rights.",
+    .summary = "Build a matmul kernel (.c .cpp .s .S .o .so .cl), work out how to call it, test it, and say "
+               "what is\n"
+               "wrong. The options override what is worked out. The kernel runs with your rights.",
     .examples = "Examples:\n"
                 "  glassmm check mine.c\n"
                 "  glassmm check tiled.c --multiple-of M=8,N=16 --align 64\n"

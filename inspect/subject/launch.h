@@ -19,6 +19,8 @@ typedef struct {
     const char *local, *local_bytes;
     /* The length and the count of C's contiguous lines, where the kernel has them built in; else 0. */
     size_t line_length, line_count;
+    /* What these two must be multiples of, for a kernel that does only whole tiles; else 0. */
+    size_t tile_length, tile_count;
 } launch_rule;
 
 static inline const char *launch_global(const launch_rule *rule, matrix_layout layout)

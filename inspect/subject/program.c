@@ -4,6 +4,8 @@
 #include "inspect/subject/compile/aim.h"
 #include "inspect/subject/compile/builtin.h"
 #include "inspect/subject/compile/link.h"
+#include "inspect/subject/opencl/build.h"
+#include "inspect/subject/opencl/source.h"
 
 static bool open_units(toolchain *tools, program *p, GPtrArray *units, GError **error)
 {
@@ -80,6 +82,25 @@ static bool split_flags(const char *text, GStrv *words, GError **error)
     return fail(error, "--cflags has an unclosed quote or ends in a backslash: %s", text);
 }
 
+static bool can_run_opencl(const request *r, bool to_run, GError **error)
+{
+    return (to_run && !r->unguarded) ||
+           fail(error, "%s is OpenCL C, whose instructions only its driver knows: use check, why or capture",
+                r->files[0]);
+}
+
+static bool suits_cpu(const request *r, GError **error)
+{
+    const char *option = r->device        ? "--device"
+                         : r->global      ? "--global"
+                         : r->local       ? "--local"
+                         : r->local_bytes ? "--local-bytes"
+                                          : NULL;
+    if (r->has_target && r->target == TARGET_OPENCL)
+        option = "--target opencl";
+    return !option || fail(error, "%s is for OpenCL kernels: give a .cl file, or leave it out", option);
+}
+
 static program *make(const request *r, bool to_run, GError **error)
 {
     g_auto(GStrv) flags = NULL;
@@ -87,6 +108,11 @@ static program *make(const request *r, bool to_run, GError **error)
     p->notes = g_ptr_array_new_with_free_func(g_free);
     p->folder = workdir_new(error);
     if (!p->folder || !split_flags(r->cflags, &flags, error))
+        return NULL;
+    if (source_is_opencl(r))
+        return can_run_opencl(r, to_run, error) && opencl_build(p, r, flags, error) ? g_steal_pointer(&p)
+                                                                                    : NULL;
+    if (!suits_cpu(r, error))
         return NULL;
     toolchain tools = {
         .request = r, .folder = p->folder, .user_flags = flags, .target = r->target, .to_run = to_run};
@@ -97,8 +123,18 @@ program *program_build(const request *r, GError **error) { return make(r, true, 
 
 program *program_compile(const request *r, GError **error) { return make(r, false, error); }
 
+static void opencl_program_free(opencl_program *cl)
+{
+    g_free(cl->source);
+    g_clear_pointer(&cl->tokens, g_array_unref);
+    g_free(cl->options);
+    g_free(cl->device);
+    g_free(cl);
+}
+
 void program_free(program *p)
 {
+    g_clear_pointer(&p->opencl, opencl_program_free);
     g_free(p->name);
     g_free(p->function);
     g_free(p->symbol);

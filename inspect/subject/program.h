@@ -19,15 +19,17 @@ typedef struct {
     element_type element;
     bool is_const;
     bool is_local;     /* OpenCL's __local */
+    size_t lanes;      /* 4 for OpenCL's float4 *; 0 on a CPU */
     bool is_row_table; /* float **: points to a pointer for each row */
     size_t row_length; /* 24 for float A[][24]; else 0 */
 } parameter;
 
 /* What a program of TARGET_OPENCL has in place of an object. */
 typedef struct {
-    char *source;  /* the user's text, after a prelude that blanks vendors' words and ends in #line */
-    char *options; /* for clBuildProgram: -I, -D and --cflags */
-    char *device;  /* the name of the one that it runs on */
+    char *source;   /* the user's files, each after a #line that names it */
+    GArray *tokens; /* of that, preprocessed where the host has gcc */
+    char *options;  /* for clBuildProgram: -I, -D and --cflags */
+    char *device;   /* the name of the one that it runs on */
     bool is_simulated;
     size_t required_size[3];              /* reqd_work_group_size, or zeros */
     size_t most_items, spare_local_bytes; /* of a group, on that device */

@@ -20,12 +20,17 @@ void outcome_clear(outcome *o)
 
 runner *runner_open(const program *p, GError **error)
 {
+    return runner_open_device(p, &(device_options){0}, error);
+}
+
+runner *runner_open_device(const program *p, const device_options *options, GError **error)
+{
     g_autoptr(runner) r = g_new0(runner, 1);
-    r->backend = &cpu_backend;
+    r->backend = p->opencl ? &opencl_backend : &cpu_backend;
     r->memory = arena_new(error);
     if (!r->memory)
         return NULL;
-    r->state = r->backend->open(p, r->memory, &r->traits, error);
+    r->state = r->backend->open(p, options, r->memory, &r->traits, error);
     return r->state ? g_steal_pointer(&r) : NULL;
 }
 
@@ -59,5 +64,10 @@ const unsigned *runner_lengths(const runner *r, size_t *count)
 }
 
 bool runner_is_emulated(const runner *r) { return r->traits.is_emulated; }
+
+const char *runner_driver_output(const runner *r)
+{
+    return r->backend->driver_output ? r->backend->driver_output(r->state) : "";
+}
 
 symbols *runner_symbols(runner *r) { return r->backend->symbols(r->state); }

@@ -111,7 +111,8 @@ static bool measure_scratch(stage *st, size_t *share, GError **error)
                     "at %zux%zux%zu, scratch is larger than the limit of 1 GiB: give a smaller --shape or "
                     "--scratch-bytes",
                     size.m, size.n, size.k);
-    *share = size_rounded_up(*share, count > 1 ? MAX(alignment(c), 64) : element);
+    size_t apart = st->subject->program->opencl ? WINDOW_PAGE : MAX(alignment(c), 64);
+    *share = size_rounded_up(*share, count > 1 ? apart : element);
     size_t extent = count * *share / element;
     st->matrices[MATRIX_SCRATCH] =
         (staged_matrix){.rows = 1, .columns = extent, .step = {extent, 1}, .extent = extent};
@@ -134,7 +135,9 @@ static bool place(stage *st, matrix_id id, GError **error)
 {
     const convention *c = &st->subject->convention;
     staged_matrix *m = &st->matrices[id];
-    placement where = st->trial.roomy_matrices & 1u << id ? PLACE_ROOMY : st->trial.placement;
+    /* A device's buffer is well aligned, and has no guard page. */
+    bool is_roomy = st->subject->program->opencl || st->trial.roomy_matrices & 1u << id;
+    placement where = is_roomy ? PLACE_ROOMY : st->trial.placement;
     size_t element = element_size(c->type), align = alignment(c), bytes = m->extent * element;
     size_t offset = 0, tail = 0;
     if (where == PLACE_ROOMY || where == PLACE_SKEWED) {
@@ -244,6 +247,8 @@ static double time_limit(const subject *s, shape size)
     if (s->request->seconds > 0)
         return s->request->seconds;
     double products = (double)size.m * (double)size.n * (double)size.k;
+    if (s->program->opencl)
+        return runner_is_emulated(s->runner) ? 30 + products / 1e4 : 3 + products / 1e7;
     return runner_is_emulated(s->runner) ? 5 + products / 1e6 : 2 + products / 2e7;
 }
 
@@ -254,6 +259,9 @@ bool stage_lay(stage *st, subject *s, const trial *t, GError **error)
     st->call =
         (call){.count = s->convention.count, .size = t->size, .vl = t->vl, .seconds = time_limit(s, t->size)};
 
+    const convention *c = &s->convention;
+    if (s->program->opencl && !launch_evaluate(&c->launch, c->layout, t->size, &st->call.range, error))
+        return false;
     size_t scratch_share;
     if (!measure(st, MATRIX_A, error) || !measure(st, MATRIX_B, error) || !measure(st, MATRIX_C, error) ||
         !measure_scratch(st, &scratch_share, error))

@@ -2,6 +2,7 @@
 #include "inspect/subject/subject.h"
 
 #include "inspect/subject/infer/infer.h"
+#include "inspect/subject/opencl/plan.h"
 
 subject *subject_open(const request *r, GError **error)
 {
@@ -11,7 +12,7 @@ subject *subject_open(const request *r, GError **error)
     if (!s->program)
         return NULL;
     s->runner = runner_open(s->program, error);
-    if (!s->runner || !infer_convention(s, error))
+    if (!s->runner || (s->program->opencl && !plan_launch(s, error)) || !infer_convention(s, error))
         return NULL;
     return g_steal_pointer(&s);
 }

@@ -10,6 +10,7 @@ typedef struct {
     program *program;
     runner *runner;
     convention convention;
+    launch_rule launch; /* for OpenCL: settled first, and then a part of every convention */
 } subject;
 
 /* Fails, naming the option that settles it, where two conventions fit equally. */

@@ -35,7 +35,7 @@ static bool find_target(const request *r, target *out, GError **error)
         *out = r->has_target ? r->target : host_isa() == ISA_X86 ? TARGET_X86 : TARGET_NEON;
         return true;
     }
-    if (!target_parse(r->builtin, out, NULL) || *out == TARGET_X86 || *out == TARGET_SVE)
+    if (!target_parse(r->builtin, out, NULL) || *out <= TARGET_X86 || *out == TARGET_SVE)
         return fail(error, "there is no back end '%s': use one of portable, avx2, avx512, neon, sme, sme2",
                     r->builtin);
     if (r->has_target && r->target != *out)

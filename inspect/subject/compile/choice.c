@@ -73,13 +73,17 @@ bool name_multiplies(const function *f)
     return g_regex_match_simple("mm|mul|prod|kernel", f->name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
+bool name_is_scaffolding(const function *f)
+{
+    return name_has(f, "verify|validate|check|compare|test|bench|benchmark|ref|reference|golden") ||
+           (!name_multiplies(f) &&
+            name_has(f, "add|sub|subtract|pack|transpose|copy|init|initialize|fill|print|free"));
+}
+
 static bool is_not_scaffolding(const candidate *c, G_GNUC_UNUSED const GArray *rivals,
                                G_GNUC_UNUSED const call_graph *calls)
 {
-    const function *f = c->function;
-    return !name_has(f, "verify|validate|check|compare|test|bench|benchmark|ref|reference|golden") &&
-           (name_multiplies(f) ||
-            !name_has(f, "add|sub|subtract|pack|transpose|copy|init|initialize|fill|print|free"));
+    return !name_is_scaffolding(c->function);
 }
 
 static bool is_outermost(const candidate *c, const GArray *rivals, const call_graph *calls)

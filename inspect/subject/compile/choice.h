@@ -12,6 +12,8 @@ typedef struct {
 
 /* Whether its name speaks of a product. */
 bool name_multiplies(const function *f);
+/* Whether it speaks of a test, a reference or a helper. */
+bool name_is_scaffolding(const function *f);
 
 bool choose_kernel(const GPtrArray *units, const request *r, candidate *chosen, GPtrArray *notes,
                    GError **error);

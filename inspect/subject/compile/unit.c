@@ -44,18 +44,23 @@ static bool find_kind(unit *u, GError **error)
             return true;
     }
     return fail(error,
-                "%s is no kind of file that holds a kernel: give a .c, .cpp, .h, .s, .S, .o or .so file",
+                "%s is no kind of file that holds a kernel: give a .c, .cpp, .h, .s, .S, .o, .so or .cl file",
                 u->path);
+}
+
+bool unit_is_readable(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) || access(path, R_OK))
+        return fail(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return fail(error, "%s is not a regular file: give the kernel's source or object file", path);
+    return true;
 }
 
 static bool load(unit *u, GError **error)
 {
-    struct stat status;
-    if (stat(u->path, &status) || access(u->path, R_OK))
-        return fail(error, "cannot read %s: %s", u->path, g_strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return fail(error, "%s is not a regular file: give the kernel's source or object file", u->path);
-    if (!find_kind(u, error))
+    if (!unit_is_readable(u->path, error) || !find_kind(u, error))
         return false;
     if (u->kind == UNIT_BUILT)
         return (u->object = object_read(u->path, error)) != NULL;

@@ -30,4 +30,7 @@ bool unit_preprocess(unit *u, const toolchain *tools, evidence *e, GError **erro
 /* Sets u->object. C and C++ must have been preprocessed for the same target. */
 bool unit_compile(unit *u, const toolchain *tools, GPtrArray *notes, GError **error);
 
+/* Whether it is a regular file that may be read. */
+bool unit_is_readable(const char *path, GError **error);
+
 #endif

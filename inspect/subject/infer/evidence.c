@@ -44,7 +44,8 @@ static bool lay(stage *st, subject *s, const convention *c, const trial *t, GErr
     if (!stage_lay(st, s, t, error))
         return false;
     /* A wrong guess may loop for ever, so a small call gets little time. */
-    if (!c->fixed.m && (double)t->size.m * (double)t->size.n * (double)t->size.k <= SMALL_PRODUCT)
+    if (!s->program->opencl && !c->fixed.m &&
+        (double)t->size.m * (double)t->size.n * (double)t->size.k <= SMALL_PRODUCT)
         st->call.seconds = MIN(st->call.seconds, runner_is_emulated(s->runner) ? 2 : 0.4);
     for (matrix_id id = MATRIX_A; id < MATRIX_COUNT; id++) {
         if (st->matrices[id].data)

@@ -2,6 +2,7 @@
 #include "inspect/subject/infer/given.h"
 
 #include "inspect/subject/expression.h"
+#include "inspect/subject/opencl/plan.h"
 
 #include <math.h>
 #include <string.h>
@@ -52,13 +53,17 @@ static bool use_suits(const parameter_use *use, const parameter *p)
 
 static bool args_suit(const program *p, const convention *c, GError **error)
 {
-    if (convention_has(c, ROLE_LOCAL))
+    if (convention_has(c, ROLE_LOCAL) && !p->opencl)
         return fail(error, "--args: local is for OpenCL kernels: use scratch");
     if (p->has_signature && c->count != p->parameter_count)
         return fail(error, "--args names %zu parameters, but %s takes %zu: give a role or a number for each",
                     c->count, p->function, p->parameter_count);
     for (size_t i = 0; i < c->count && p->has_signature; i++) {
         const parameter *each = &p->parameters[i];
+        if (each->is_local != (c->uses[i].role == ROLE_LOCAL))
+            return fail(error, "--args: parameter %zu of %s is %s", i + 1, p->function,
+                        each->is_local ? "a __local pointer, so its role is local"
+                                       : "no __local pointer, so it cannot be local");
         if (!use_suits(&c->uses[i], each))
             return fail(error, "--args: parameter %zu of %s is %s, so it cannot be %s", i + 1, p->function,
                         each->kind == PARAMETER_POINTER   ? "a pointer"
@@ -74,13 +79,13 @@ bool given_convention(const subject *s, const char *kinds, element_type type, si
 {
     const request *r = s->request;
     const program *p = s->program;
-    *c = (convention){
-        .type = type,
-        .transpose_a = r->transpose_a,
-        .transpose_b = r->transpose_b,
-        .multiple_of = {MAX(r->multiple_of.m, 1), MAX(r->multiple_of.n, 1), MAX(r->multiple_of.k, 1)},
-        .align = MAX(r->align, element_size(type)),
-        .scratch_bytes = r->scratch_bytes};
+    *c = (convention){.type = type,
+                      .transpose_a = r->transpose_a,
+                      .transpose_b = r->transpose_b,
+                      .multiple_of = plan_multiples(s, LAYOUT_UNKNOWN),
+                      .launch = s->launch,
+                      .align = MAX(r->align, element_size(type)),
+                      .scratch_bytes = r->scratch_bytes};
     if (r->scratch_bytes && !expression_validate(r->scratch_bytes, error))
         return false;
     if (r->args && (!convention_parse_args(c, r->args, error) || !args_suit(p, c, error)))
@@ -100,6 +105,7 @@ bool given_convention(const subject *s, const char *kinds, element_type type, si
                                                                          : kind_letter(use->role)),
                                                     type);
         sig->hints[i] = hint_from_name(&sig->parameters[i]);
+        use->role = sig->parameters[i].is_local ? ROLE_LOCAL : use->role;
         use->kind = sig->parameters[i].kind;
         use->is_row_table = sig->parameters[i].is_row_table;
     }

@@ -7,6 +7,7 @@
 #include "inspect/subject/infer/given.h"
 #include "inspect/subject/infer/rank.h"
 #include "inspect/subject/infer/remarks.h"
+#include "inspect/subject/opencl/plan.h"
 
 #include <math.h>
 
@@ -288,6 +289,7 @@ bool infer_convention(subject *s, GError **error)
     s->convention.update = update;
     if (s->request->layout)
         s->convention.layout = s->request->layout;
+    s->convention.multiple_of = plan_multiples(s, s->convention.layout);
     remark_on_choices(s, &a.signature, best);
     return true;
 }

@@ -21,7 +21,7 @@ static void append_pointers(const signature *sig, convention c, size_t first, si
     bool swapped = is_named(sig, second, ROLE_A) && !is_named(sig, first, ROLE_A);
     for (size_t i = 0; i < sig->count; i++) {
         const parameter *p = &sig->parameters[i];
-        if (p->kind != PARAMETER_POINTER)
+        if (p->kind != PARAMETER_POINTER || p->is_local)
             continue;
         role r = i == output ? ROLE_C : ROLE_SCRATCH;
         if (i == first || i == second)
@@ -37,7 +37,7 @@ void readings_of_pointers(const signature *sig, const convention *base, GArray *
 {
     size_t at[MAX_PARAMETERS], count = 0;
     for (size_t i = 0; i < sig->count; i++) {
-        if (sig->parameters[i].kind == PARAMETER_POINTER)
+        if (sig->parameters[i].kind == PARAMETER_POINTER && !sig->parameters[i].is_local)
             at[count++] = i;
     }
     for (size_t output = 0; output < count; output++) {
@@ -169,7 +169,7 @@ static void weigh(const signature *sig, reading *r)
 
     for (size_t i = 0; i < sig->count; i++) {
         role own = uses[i].role;
-        r->doubt += hint_doubt(sig->hints[i], own);
+        r->doubt += own == ROLE_LOCAL ? 0 : hint_doubt(sig->hints[i], own);
         if (own >= ROLE_A && own <= ROLE_C && !sig->parameters[i].has_element)
             r->doubt += 0.1;
         /* As in A, lda, B, ldb. */

@@ -9,7 +9,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { GLANCE_MILLISECONDS = 20, MOST_STRETCH = 10 };
+enum { GLANCE_MILLISECONDS = 20, MOST_STRETCH = 10, LONGEST_LAST_WORDS = 300 };
 
 harness_child *child_start_by(const program *p, arena *memory, child_starter *start, void *context,
                               GError **error)
@@ -96,6 +96,15 @@ int child_await(harness_child *child, double seconds)
         left = seconds + MAX(excused, 0) - g_timer_elapsed(timer, NULL);
     }
     return reply == CHILD_SILENT ? receive(child, 0) : reply;
+}
+
+char *child_last_words(const GString *text)
+{
+    size_t end = text->len;
+    while (end && g_ascii_isspace(text->str[end - 1]))
+        end--;
+    const char *newline = memrchr(text->str, '\n', end), *start = newline ? newline + 1 : text->str;
+    return end ? g_utf8_make_valid(start, MIN(text->str + end - start, LONGEST_LAST_WORDS)) : NULL;
 }
 
 process_result child_finish(harness_child *child)

@@ -26,6 +26,8 @@ harness_child *child_start_by(const program *p, arena *memory, child_starter *st
 void child_send(harness_child *child, const call *c);
 /* Time that the child spends waiting for a CPU is not held against it. */
 int child_await(harness_child *child, double seconds);
+/* The last line of what it wrote, or null. */
+char *child_last_words(const GString *text);
 /* Kills it unless it has ended, and frees it. */
 process_result child_finish(harness_child *child);
 /* For a caller that has ended the process itself. */

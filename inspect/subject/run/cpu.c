@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { START_SECONDS = 20, REPORT_SECONDS = 2, LONGEST_LAST_WORDS = 300, MOST_SAVED_BYTES = 8 << 20 };
+enum { START_SECONDS = 20, REPORT_SECONDS = 2, MOST_SAVED_BYTES = 8 << 20 };
 
 typedef struct {
     const program *program;
@@ -20,15 +20,6 @@ typedef struct {
     symbols *symbols;
     GHashTable *modules; /* "bias path" of those that the symbols have */
 } cpu_runner;
-
-static char *last_line(const GString *text)
-{
-    size_t end = text->len;
-    while (end && g_ascii_isspace(text->str[end - 1]))
-        end--;
-    const char *newline = memrchr(text->str, '\n', end), *start = newline ? newline + 1 : text->str;
-    return end ? g_utf8_make_valid(start, MIN(text->str + end - start, LONGEST_LAST_WORDS)) : NULL;
-}
 
 static process_result end_child(cpu_runner *r, bool is_ending)
 {
@@ -118,7 +109,7 @@ static void read_stop(cpu_runner *r, outcome *out)
 static bool retire(cpu_runner *r, int reply, outcome *out, GError **error)
 {
     g_auto(process_result) result = end_child(r, reply == CHILD_GONE);
-    g_autofree char *words = last_line(result.err);
+    g_autofree char *words = child_last_words(result.err);
     if (reply == CHILD_GONE && r->memory->block->gave_up)
         return fail(error, "%s: %s", r->program->name, words ? words : "the harness failed");
     if (reply == CHILD_SILENT) {
@@ -213,7 +204,8 @@ static bool choose_launcher(const program *p, launcher *out, GError **error)
            (p->target < TARGET_SME || !takes_integers(p) || launcher_check_integer_sme(out, error));
 }
 
-static void *cpu_open(const program *p, arena *memory, runner_traits *traits, GError **error)
+static void *cpu_open(const program *p, G_GNUC_UNUSED const device_options *options, arena *memory,
+                      runner_traits *traits, GError **error)
 {
     cpu_runner *r = g_new0(cpu_runner, 1);
     r->program = p;
@@ -234,4 +226,4 @@ static void *cpu_open(const program *p, arena *memory, runner_traits *traits, GE
     return r;
 }
 
-const runner_backend cpu_backend = {cpu_open, cpu_call, cpu_symbols, cpu_close};
+const runner_backend cpu_backend = {cpu_open, cpu_call, cpu_symbols, cpu_close, NULL};

@@ -1,0 +1,14 @@
+/* The text and the options that an OpenCL compiler gets for the user's files. */
+#ifndef INSPECT_SUBJECT_OPENCL_SOURCE_H
+#define INSPECT_SUBJECT_OPENCL_SOURCE_H
+
+#include "inspect/subject/program.h"
+
+enum { OPENCL_COMPILE_SECONDS = 120 };
+
+bool source_is_opencl(const request *r);
+/* Sets the source, options and tokens of p->opencl, and writes the files that source_path() names. */
+bool source_prepare(program *p, const request *r, char *const *flags, GError **error);
+char *source_path(const program *p, bool keeps_printf);
+
+#endif
