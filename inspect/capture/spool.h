@@ -1,7 +1,8 @@
 /* The folder through which the command and the loader layer talk: settings go in, and programs, launches and
  * their raw records come out. Any number of processes and threads may write at once, and die at any moment.
  *
- * The command calls spool_prepare, runs the host with spool_environment, and calls spool_read when it has ended. */
+ * The command calls spool_prepare, runs the host with spool_environment, and calls spool_read when it has
+ * ended. */
 #ifndef INSPECT_CAPTURE_SPOOL_H
 #define INSPECT_CAPTURE_SPOOL_H
 
@@ -13,9 +14,9 @@
 #define SPOOL_LAYER_FILE "capture-layer.so"
 
 typedef struct {
-    char *device;      /* the host sees only the first device that this names, as for opencl_choose; or null */
+    char *device; /* the host sees only the first device that this names, as for opencl_choose; or null */
     char *source_name; /* see rewrite_request.name; may be null */
-    gmm_capture_filter filter;
+    glass_capture_filter filter;
     rewrite_show *shows;
     size_t show_count;
     size_t first_bytes; /* of a launch's buffer; 0 leaves it to the layer */
@@ -42,7 +43,7 @@ typedef struct {
 typedef enum {
     SPOOL_UNFINISHED, /* the host ended first; there are no records */
     SPOOL_FINISHED,
-    SPOOL_FAILED,     /* see `reason`; there are no records */
+    SPOOL_FAILED, /* see `reason`; there are no records */
 } spool_outcome;
 
 /* One launch of a kernel that can write records. */
@@ -52,14 +53,15 @@ typedef struct {
     unsigned dimensions;
     size_t offset[3], global[3], local[3]; /* local is 0 where the driver chose */
     spool_outcome outcome;
-    bool rerun;       /* the records are those of a second run, on copies of the inputs */
-    guint64 dropped;  /* records that did not fit */
-    char *reason;     /* why it failed, or why it could not be run again with room for all; or null */
-    char *records;    /* the path of a file that holds the used part of the buffer, header first; or null */
+    bool rerun;      /* the records are those of a second run, on copies of the inputs */
+    guint64 dropped; /* records that did not fit */
+    char *reason;    /* why it failed, or why it could not be run again with room for all; or null */
+    char *records;   /* the path of a file that holds the used part of the buffer, header first; or null */
 } spool_launch;
 
 typedef struct {
-    unsigned processes;  /* that loaded the layer: with none, the host never reached a loader that takes layers */
+    unsigned
+        processes; /* that loaded the layer: with none, the host never reached a loader that takes layers */
     GPtrArray *programs; /* of spool_program, in the order built */
     GPtrArray *launches; /* of spool_launch, in the order enqueued */
     GPtrArray *problems; /* lines to tell and fail on, such as that no device has the name in the settings */
