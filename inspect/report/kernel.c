@@ -21,17 +21,32 @@ void kernel_print(FILE *stream, const subject *s)
                element_name(c->type), c->layout == LAYOUT_COLUMN ? "column" : "row");
     print_formula(stream, c);
     text_print(stream, INK_PLAIN, ", %s", target_title(s->program->target));
+    if (s->program->opencl)
+        text_print(stream, INK_PLAIN, " (global %s, local %s)", launch_global(&c->launch, c->layout),
+                   c->launch.local);
+}
+
+static json_t *launch_json(const subject *s)
+{
+    const launch_rule *rule = &s->convention.launch;
+    return json_pack("{so so so ss?}", "device", text_json(s->program->opencl->device), "global",
+                     text_json(launch_global(rule, s->convention.layout)), "local", text_json(rule->local),
+                     "local_bytes", rule->local_bytes);
 }
 
 json_t *kernel_json(const subject *s)
 {
     const convention *c = &s->convention;
     g_autofree char *args = convention_args(c);
-    return json_pack("{so so ss ss? ss? ss so sb sb sb}", "function", text_json(s->program->function), "args",
-                     text_json(args), "type", element_name(c->type), "layout", layout_name(c->layout),
-                     "update", update_name(c->update), "target", target_name(s->program->target), "name",
-                     text_json(s->program->name), "transpose_a", c->transpose_a, "transpose_b",
-                     c->transpose_b, "emulated", runner_is_emulated(s->runner));
+    json_t *kernel =
+        json_pack("{so so ss ss? ss? ss so sb sb sb}", "function", text_json(s->program->function), "args",
+                  text_json(args), "type", element_name(c->type), "layout", layout_name(c->layout), "update",
+                  update_name(c->update), "target", target_name(s->program->target), "name",
+                  text_json(s->program->name), "transpose_a", c->transpose_a, "transpose_b", c->transpose_b,
+                  "emulated", runner_is_emulated(s->runner));
+    if (s->program->opencl)
+        json_object_set_new(kernel, "launch", launch_json(s));
+    return kernel;
 }
 
 char *trial_describe(const subject *s, const trial *t)

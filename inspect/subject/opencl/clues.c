@@ -69,13 +69,19 @@ static void index_source(reader *r, const GArray *tokens)
     }
 }
 
-static void add_constant(clues *c, size_t value)
+bool clues_have_constant(const clues *c, size_t value)
 {
     for (size_t i = 0; i < c->constant_count; i++) {
         if (c->constants[i] == value)
-            return;
+            return true;
     }
-    if (value >= 2 && value <= LARGEST_CONSTANT && c->constant_count < MOST_CONSTANTS)
+    return false;
+}
+
+static void add_constant(clues *c, size_t value)
+{
+    if (!clues_have_constant(c, value) && value >= 2 && value <= LARGEST_CONSTANT &&
+        c->constant_count < MOST_CONSTANTS)
         c->constants[c->constant_count++] = value;
 }
 

@@ -5,7 +5,7 @@
 #include "inspect/subject/launch.h"
 #include "inspect/subject/program.h"
 
-enum { MOST_CONSTANTS = 32, LARGEST_CONSTANT = 4096 };
+enum { MOST_CONSTANTS = 64, LARGEST_CONSTANT = 4096 };
 
 /* Of the kernel and the functions that it calls. */
 typedef struct {
@@ -19,5 +19,6 @@ typedef struct {
 } clues;
 
 clues clues_read(const program *p);
+bool clues_have_constant(const clues *c, size_t value);
 
 #endif

@@ -95,7 +95,11 @@ bool tiling_measure(prober *p, tiling *t, bool needs_whole, GError **error)
     const size_t lines[] = {p->size_count ? p->side : 0, pitch(&f.one),    pitch(&f.pairs[0]),
                             pitch(&f.pairs[1]),          p->clues.named_n, f.one.terms};
     for (size_t i = 0; i < G_N_ELEMENTS(lines) && !t->is_solid; i++) {
-        bool fits = lines[i] && fits_line(p, &f, lines[i], t);
+        /* Cells with gaps between them would fill a rectangle of some other line. */
+        bool is_plausible = (p->size_count && lines[i] == p->side) ||
+                            clues_have_constant(&p->clues, lines[i]) ||
+                            (lines[i] > 1 && lines[i] == f.one.terms);
+        bool fits = is_plausible && fits_line(p, &f, lines[i], t);
         t->is_solid = fits;
     }
     t->is_whole = t->is_solid && f.one.terms == (p->size_count ? p->side : t->line);
