@@ -115,8 +115,9 @@ static bool parse(int argc, char **argv, choices *c, origin *o, GError **error)
         {"all", 0, 0, flag, &c->all, "Also instructions that touch nothing of the matrices", NULL},
         G_OPTION_ENTRY_NULL,
     };
-    if (!origin_parse_options(argc, argv, &help, options, o, error) || !parse_format(c, error) ||
-        !parse_filter(c, error) || !spares_inputs(c->path, o, error))
+    if (!origin_parse_options(argc, argv, &help, options, o, error) ||
+        !origin_has_instructions(o, "trace", error) || !parse_format(c, error) || !parse_filter(c, error) ||
+        !spares_inputs(c->path, o, error))
         return false;
     if (c->as_tarmac && o->kind == ORIGIN_TARMAC)
         return fail(error, "%s is Tarmac already: choose --format text or jsonl", o->request.files[0]);

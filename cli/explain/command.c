@@ -113,7 +113,8 @@ exit_status command_explain(int argc, char **argv, GError **error)
     g_auto(origin) o = {0};
     g_auto(study) s = {0};
     if (!origin_parse_options(argc, argv, &help, options, &o, error) ||
-        (lines.text && !parse_lines(&lines, error)) || !study_open(&s, &o, is_static, error))
+        !origin_has_instructions(&o, "explain", error) || (lines.text && !parse_lines(&lines, error)) ||
+        !study_open(&s, &o, is_static, error))
         return EXIT_CANNOT;
     g_autoptr(GArray) chosen = lines.text ? g_array_new(FALSE, FALSE, sizeof(int)) : NULL;
     if ((chosen && !choose_entries(s.listing, &lines, chosen, error)) || !study_finish(&s, &o, error))

@@ -28,6 +28,8 @@ typedef struct {
 /* Reads the options that say what to run or read, and the subcommand's `own` with them. */
 bool origin_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *own,
                           origin *out, GError **error);
+/* Fails for an OpenCL kernel, whose instructions `subcommand` cannot show. */
+bool origin_has_instructions(const origin *o, const char *subcommand, GError **error);
 /* Whether the user chose the values, and so wants to see them. */
 static inline bool origin_has_values(const origin *o) { return o->fill || o->matrix_files[0]; }
 

@@ -2,6 +2,7 @@
 #include "cli/kernel/origin.h"
 
 #include "cli/kernel/options.h"
+#include "inspect/subject/opencl/source.h"
 #include "inspect/tarmac/read.h"
 
 #include <errno.h>
@@ -115,4 +116,13 @@ bool origin_parse_options(int argc, char **argv, const command_help *help, const
     else if (r->files && tarmac_is_trace(r->files[0]))
         out->kind = ORIGIN_TARMAC;
     return options_suit_kind(out, error) && values_agree(out, error);
+}
+
+bool origin_has_instructions(const origin *o, const char *subcommand, GError **error)
+{
+    return !source_is_opencl(&o->request) ||
+           fail(error,
+                "%s shows a CPU's instructions, and an OpenCL device does not show its own: "
+                "`glassmm why` follows one element, and `glassmm capture` shows values",
+                subcommand);
 }

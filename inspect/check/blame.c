@@ -35,9 +35,15 @@ void blame_findings(subject *s, verdict *v)
     inquest q = {.subject = s,
                  .steps_left = MOST_STEPS,
                  .deadline = g_get_monotonic_time() + MOST_SECONDS * G_TIME_SPAN_SECOND};
+    bool is_told = false;
     for (guint i = 0; i < v->findings->len; i++) {
         q.finding = v->findings->pdata[i];
         if (!q.finding->place.line && !q.finding->instruction)
             blame(&q);
+        if (q.obstacle && s->program->opencl && !q.finding->place.line && !is_told) {
+            g_ptr_array_add(v->notes, g_strconcat("a finding lacks its line: ", q.obstacle, NULL));
+            is_told = true;
+        }
+        g_clear_pointer(&q.obstacle, g_free);
     }
 }

@@ -4,6 +4,7 @@
 #include "inspect/record/fill.h"
 #include "inspect/record/lockstep.h"
 #include "inspect/record/record.h"
+#include "inspect/record/twin.h"
 #include "inspect/subject/run/child.h"
 
 #include <float.h>
@@ -226,6 +227,10 @@ static bool skip(lockstep *l, const record_options *options, GError **error)
 
 event_source *record_call(subject *s, const trial *t, const record_options *options, GError **error)
 {
+    const bool is_twin = s->program->opencl != NULL;
+    s = is_twin ? twin_prepare(s, t, options, error) : s;
+    if (!s)
+        return NULL;
     recording *r = g_new0(recording, 1);
     r->subject = s;
     r->trial = *t;
@@ -233,7 +238,7 @@ event_source *record_call(subject *s, const trial *t, const record_options *opti
     lockstep_init(l);
     l->symbols = runner_symbols(s->runner);
     l->max_steps = options->max_steps;
-    l->has_callers_lines = !s->request->builtin;
+    l->has_callers_lines = !s->request->builtin && !is_twin;
     l->describe_fault = describe_fault;
     l->describe_hang = describe_hang;
     l->usual_steps = USUAL_FIXED_STEPS + USUAL_STEPS_PER_PRODUCT * t->size.m * t->size.n * t->size.k;

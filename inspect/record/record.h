@@ -15,10 +15,14 @@ typedef struct {
     size_t skip_row, skip_column;
     unsigned skip_further; /* later writes to it that are passed too; those that clear it do not count */
 
+    /* For OpenCL: only the work-items that bear on this element of C are stepped. */
+    bool has_element;
+    size_t row, column;
+
     unsigned calls_to_pass; /* in a linked program, before the one that is recorded */
 } record_options;
 
-/* One call of the subject's kernel, which must outlive the source. */
+/* One call of the subject's kernel, which must outlive the source. For OpenCL, the steps are its twin's. */
 event_source *record_call(subject *s, const trial *t, const record_options *options, GError **error);
 
 /* Whether the request names a linked program, to be traced on its own data. */

@@ -50,6 +50,8 @@ static void print_place(FILE *stream, const finding *f)
     if (f->instruction)
         text_print(stream, INK_PLAIN, "    instruction: %s%s%s\n", f->instruction, f->deed ? ", which " : "",
                    f->deed ? f->deed : "");
+    else if (f->deed)
+        text_print(stream, INK_PLAIN, "    That line %s.\n", f->deed);
 }
 
 static void print_finding(FILE *stream, const subject *s, const finding *f)

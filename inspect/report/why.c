@@ -248,6 +248,8 @@ static void print_heading(FILE *stream, const way *w)
 {
     const record_options *r = &w->recording;
     text_print(stream, INK_PLAIN, "\nThe way there");
+    if (w->is_twins)
+        text_print(stream, INK_PLAIN, ", in the element's work-group, with the kernel compiled for this CPU");
     if (r->skips && w->steps)
         text_print(stream, INK_PLAIN,
                    ", in steps counted from %s write to C[%zu][%zu], reached at full speed",

@@ -21,6 +21,7 @@ void subject_close(subject *s)
 {
     if (!s)
         return;
+    g_clear_pointer(&s->twin, subject_close);
     g_clear_pointer(&s->runner, runner_close);
     g_clear_pointer(&s->program, program_free);
     g_free(s);

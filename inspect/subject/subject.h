@@ -5,12 +5,13 @@
 #include "inspect/subject/convention.h"
 #include "inspect/subject/runner.h"
 
-typedef struct {
+typedef struct subject {
     const request *request;
     program *program;
     runner *runner;
     convention convention;
     launch_rule launch; /* for OpenCL: settled first, and then a part of every convention */
+    struct subject *twin; /* as of twin.h; null until it is needed */
 } subject;
 
 /* Fails, naming the option that settles it, where two conventions fit equally. */

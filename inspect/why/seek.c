@@ -31,6 +31,9 @@ static way *record(search *s, record_options options)
     if (s->error || is_late(s))
         return NULL;
     options.max_steps = s->max_steps;
+    options.has_element = true;
+    options.row = e->row;
+    options.column = e->column;
     event_source *source = record_call(e->stage.subject, &e->stage.trial, &options, &s->error);
     way *w = source ? way_follow(source, &options, e->row, e->column, s->bounds, &s->error) : NULL;
     if (w)
@@ -214,6 +217,8 @@ static char *explain_gaps(const search *s, const way *w)
                                w->steps);
     if (w->source->notes->len)
         return g_strdup(g_ptr_array_index(w->source->notes, 0));
+    if (w->is_twins && way_is_whole(w))
+        return g_strdup("they pass through values that could not be labelled");
     if (way_is_whole(w))
         return g_strdup("they pass through values that could not be labelled; `glassmm trace` shows those");
     return g_strdup(count_known(w)
@@ -233,15 +238,18 @@ way *way_seek(const element_terms *e, uint64_t max_steps, gint64 deadline)
                 .bounds = {.deadline = deadline, .goal = is_right ? e : NULL}};
     const double limit =
         runner_is_emulated(e->stage.subject->runner) ? SHORT_EMULATED_PRODUCT : SHORT_PRODUCT;
-    const bool is_short = (double)size.m * (double)size.n * (double)size.k <= limit;
+    /* Of a twin, only the work-items that matter are stepped in any case. */
+    const bool is_twin = e->stage.subject->program->opencl != NULL;
+    const bool is_short = is_twin || (double)size.m * (double)size.n * (double)size.k <= limit;
     if (is_short)
         keep_better(&s, record(&s, (record_options){0}));
-    if (!is_short || (s.best && s.best->state == STREAM_TRUNCATED && way_count_unknown(s.best)))
+    if (!is_short || (!is_twin && s.best && s.best->state == STREAM_TRUNCATED && way_count_unknown(s.best)))
         seek_in_long_call(&s);
 
     way *w = s.best ? s.best : g_new0(way, 1);
     w->row = e->row;
     w->column = e->column;
+    w->is_twins = is_twin;
     w->note = explain_gaps(&s, w);
     g_clear_error(&s.error);
     return w;

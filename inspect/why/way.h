@@ -12,6 +12,7 @@ typedef struct {
     stream_state state; /* STREAM_GOING if it was left once enough had been seen */
     GArray *fates;      /* as of follower_fates(); null if nothing could be recorded */
     char *note;         /* why some or all of the way is not known; else null */
+    bool is_twins;      /* the steps are those of an OpenCL kernel's twin */
 
     /* What the fates point into; null where they are. */
     event_source *source;

@@ -12,14 +12,26 @@ enum { MOST_STEPS_IN_A_COURSE = 30000 };
 
 course *course_start(inquest *q, const trial *t, course_detail detail)
 {
-    const uint64_t steps = MIN(q->steps_left, MOST_STEPS_IN_A_COURSE);
-    if ((double)t->size.m * (double)t->size.n * (double)t->size.k > (double)steps * MOST_TERMS_IN_A_STEP ||
-        g_get_monotonic_time() > q->deadline)
+    return course_start_for(q, t, detail, q->finding->row, q->finding->column);
+}
+
+course *course_start_for(inquest *q, const trial *t, course_detail detail, size_t row, size_t column)
+{
+    const record_options options = {.max_steps = MIN(q->steps_left, MOST_STEPS_IN_A_COURSE),
+                                    .has_element =
+                                        q->finding->has_element && row < t->size.m && column < t->size.n,
+                                    .row = row,
+                                    .column = column};
+    const bool steps_one_element = options.has_element && q->subject->program->opencl;
+    const double terms = (double)t->size.k * (steps_one_element ? 1 : (double)t->size.m * (double)t->size.n);
+    if (terms > (double)options.max_steps * MOST_TERMS_IN_A_STEP || g_get_monotonic_time() > q->deadline)
         return NULL;
-    g_autoptr(GError) ignored = NULL;
-    event_source *source = record_call(q->subject, t, &(record_options){.max_steps = steps}, &ignored);
-    if (!source)
+    g_autoptr(GError) failure = NULL;
+    event_source *source = record_call(q->subject, t, &options, &failure);
+    if (!source) {
+        q->obstacle = q->obstacle ? q->obstacle : g_strdup(failure->message);
         return NULL;
+    }
     course *c = g_new(course, 1);
     *c = (course){.inquest = q,
                   .source = source,
@@ -80,7 +92,7 @@ static uint64_t landmark_of(const course *c, const event *e)
 static void add_pace(course *c, const event *e)
 {
     pace next = {e->instruction, e->place, landmark_of(c, e)};
-    if (!next.place.file && c->calls->len) {
+    if (!next.place.file && c->calls->len && !c->inquest->subject->program->opencl) {
         const source_place caller = g_array_index(c->calls, source_place, c->calls->len - 1);
         next.place = caller.file ? caller : next.place;
     }
@@ -112,8 +124,12 @@ bool course_blame(const course *c, uint64_t step, const char *deed)
         return false;
     const pace *p = course_pace(c, step - 1);
     finding *f = c->inquest->finding;
+    /* A twin's instructions are not the device's, and those of its scheduler are nobody's fault. */
+    const bool is_twins = c->inquest->subject->program->opencl != NULL;
+    if (is_twins && !p->place.line)
+        return false;
     f->place = p->place;
-    f->instruction = g_strdup(p->instruction->text);
+    f->instruction = is_twins ? NULL : g_strdup(p->instruction->text);
     f->deed = deed;
     return true;
 }

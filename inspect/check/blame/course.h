@@ -10,6 +10,7 @@ typedef struct {
     finding *finding;
     uint64_t steps_left;
     gint64 deadline;
+    char *obstacle; /* why the first call that could not be recorded was not; else null */
 } inquest;
 
 typedef struct {
@@ -35,6 +36,8 @@ typedef struct {
 
 /* Null if the call cannot be traced, or plainly not within the budget. */
 course *course_start(inquest *q, const trial *t, course_detail detail);
+/* The same, about another element than the finding's. */
+course *course_start_for(inquest *q, const trial *t, course_detail detail, size_t row, size_t column);
 void course_free(course *c);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(course, course_free)
 

@@ -70,7 +70,8 @@ static bool does(const course *c, const work *w)
 /* The call up to the step that does the work; null if none does. */
 static course *course_to(inquest *q, const trial *t, const work *w)
 {
-    g_autoptr(course) c = course_start(q, t, w->kind == WORK_MULTIPLY ? COURSE_LABELLED : COURSE_BARE);
+    g_autoptr(course) c = course_start_for(q, t, w->kind == WORK_MULTIPLY ? COURSE_LABELLED : COURSE_BARE,
+                                           w->at[ROWS], w->at[COLUMNS]);
     while (c && course_next(c)) {
         if (does(c, w))
             return g_steal_pointer(&c);

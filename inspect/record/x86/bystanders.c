@@ -8,6 +8,8 @@
 static const char names[] =
     "^(?:(?:__)?v?(?:f|d|s|sn)?printf(?:_chk)?|f?puts|f?putc|putchar|fwrite|fflush|fopen|fclose|perror"
     "|clock|clock_gettime|gettimeofday|timespec_get|__assert_fail|abort|exit|__stack_chk_fail"
+    /* The work-items of an OpenCL kernel's twin that are not to be stepped. */
+    "|glassmm_twin_hurry_(?:in|on)"
     /* Members of std::ostream, and the functions that insert into one. */
     "|_ZNSo\\w+|_ZStls\\w+|_ZSt16__ostream_insert\\w+|_ZSt4endl\\w+|_ZSt9terminatev)(?:@|$)";
 
