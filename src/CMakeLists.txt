@@ -56,6 +56,9 @@ glassmm_add_objects(glassmm_core
   platform/cgroup.c platform/cpu.c platform/environment.c platform/pool.c platform/workspace.c)
 target_compile_definitions(glassmm_core PRIVATE GMM_VERSION="${PROJECT_VERSION}")
 
+glassmm_add_objects(glassmm_capture_decoder
+  capture/format.c capture/header.c capture/print.c capture/reader.c capture/real.c capture/value.c)
+
 glassmm_add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   glassmm_add_kernels(avx2 -mavx2 -mfma)

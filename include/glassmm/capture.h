@@ -28,7 +28,8 @@ enum {
 
 typedef enum glass_capture_status {
     GLASS_CAPTURE_OK = 0,
-    GLASS_CAPTURE_DROPPED = 1, /* from glass_capture_print() alone, which printed the records that were kept */
+    GLASS_CAPTURE_DROPPED =
+        1, /* from glass_capture_print() alone, which printed the records that were kept */
     GLASS_CAPTURE_TOO_SMALL = 2,
     GLASS_CAPTURE_BAD_FILTER = 3,
     GLASS_CAPTURE_NOT_PREPARED = 4,
@@ -122,8 +123,8 @@ typedef struct glass_capture_span {
     size_t start, end;
 } glass_capture_span;
 
-/* Formats a record as OpenCL's printf would. Stores at most `size` bytes and no NUL, and returns the length of
- * the whole text. spans, unless null, gets each value's place in the text: {0, 0} if it is not printed.
+/* Formats a record as OpenCL's printf would. Stores at most `size` bytes and no NUL, and returns the length
+ * of the whole text. spans, unless null, gets each value's place in the text: {0, 0} if it is not printed.
  *
  * Every NaN prints as nan, since devices differ in its sign. An argument that does not suit its conversion
  * prints as %!d(float=1.5), and one that is absent as %!d(missing). */
