@@ -72,8 +72,7 @@ if(with_sme)
 endif()
 
 # OpenCL's headers are enough, since its library is found at run time. The emulated AArch64 build has no use for it.
-option(GLASSMM_OPENCL "Build the OpenCL back end, if CL/cl.h is there" ON)
-if(GLASSMM_OPENCL AND NOT GLASSMM_HOST_BUILD)
+if(NOT GLASSMM_HOST_BUILD)
   include(opencl/Backend.cmake)
 endif()
 

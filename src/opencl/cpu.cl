@@ -5,7 +5,7 @@
 
 #define COLUMNS (VECTORS * WIDTH)
 
-/* Columns past B's last are zero, so that every tile is whole. */
+/* The last vector is filled up with zeros. */
 INLINE void pack_panel(__local vector *panel, __global const element *b, size_t b_row, size_t b_column,
                        uint depth, uint columns)
 {
@@ -16,9 +16,9 @@ INLINE void pack_panel(__local vector *panel, __global const element *b, size_t 
         }
         return;
     }
-    /* Whole vectors, and then the rest, a few lines of B at a time whichever way they run. */
-    for (uint v = 0; v < VECTORS; v++) {
-        const uint first = v * WIDTH, count = min(sub_sat(columns, first), (uint)WIDTH);
+    /* A vector's columns at a time: few enough lines for the cache, if B is transposed. */
+    for (uint v = 0; v * WIDTH < columns; v++) {
+        const uint first = v * WIDTH, count = min(columns - first, (uint)WIDTH);
         for (size_t l = 0; l < depth; l++) {
             __local vector *to = panel + l * VECTORS + v;
             if (b_column == 1 && count == WIDTH) {
@@ -32,30 +32,29 @@ INLINE void pack_panel(__local vector *panel, __global const element *b, size_t 
     }
 }
 
-/* Rows past A's last repeat that one. */
-INLINE void multiply_tile(__local vector *tile, bool is_first, __global const element *a, size_t a_row,
+/* Adds to the first `vectors` vectors of each row of a tile: a constant, so that the sums stay in registers.
+ * Rows past A's last repeat the first; with min() instead, LLVM recomputes the rows' starts at every step of k. */
+INLINE void multiply_tile(__local vector *tile, int vectors, __global const element *a, size_t a_row,
                           size_t a_column, uint rows, __local const vector *panel, uint depth)
 {
     __global const element *lines[ROWS];
-    vector sums[ROWS * VECTORS];
-    UNROLL for (uint i = 0; i < ROWS; i++)
-        lines[i] = a + min(i, rows - 1) * a_row;
-    UNROLL for (int i = 0; i < ROWS * VECTORS; i++)
-        sums[i] = 0;
-
+    vector sums[ROWS][VECTORS];
+    UNROLL for (uint i = 0; i < ROWS; i++) {
+        lines[i] = a + (i < rows ? i * a_row : 0);
+        UNROLL for (int v = 0; v < vectors; v++)
+            sums[i][v] = tile[i * VECTORS + v];
+    }
     for (size_t l = 0; l < depth; l++) {
         UNROLL for (int i = 0; i < ROWS; i++) {
             const vector factor = lines[i][l * a_column];
-            UNROLL for (int v = 0; v < VECTORS; v++)
-                sums[i * VECTORS + v] += factor * panel[l * VECTORS + v];
+            UNROLL for (int v = 0; v < vectors; v++)
+                sums[i][v] += factor * panel[l * VECTORS + v];
         }
     }
-    if (!is_first) {
-        UNROLL for (int i = 0; i < ROWS * VECTORS; i++)
-            sums[i] += tile[i];
+    UNROLL for (int i = 0; i < ROWS; i++) {
+        UNROLL for (int v = 0; v < vectors; v++)
+            tile[i * VECTORS + v] = sums[i][v];
     }
-    UNROLL for (int i = 0; i < ROWS * VECTORS; i++)
-        tile[i] = sums[i];
 }
 
 INLINE void store_tile(__global element *c, size_t c_row, uint rows, uint columns, __local const vector *tile,
@@ -87,10 +86,21 @@ __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void gemm(GEMM_PARAMETER
         pack_panel(panel, b + b_offset + done * b_row + left * b_column, b_row, b_column, depth, columns);
         for (ulong row = top, t = 0; row < bottom; row += ROWS, t++) {
             const uint rows = min(bottom - row, (ulong)ROWS);
-            multiply_tile(strip[t], done == 0, a + a_offset + row * a_row + done * a_column, a_row, a_column,
-                          rows, panel, depth);
+            __global const element *corner = a + a_offset + row * a_row + done * a_column;
+            /* With a single panel no sums wait, and one tile's room stays in the cache. */
+            __local vector *tile = strip[k > DEPTH ? t : 0];
+            if (done == 0) {
+                UNROLL for (int i = 0; i < ROWS * VECTORS; i++)
+                    tile[i] = 0;
+            }
+            if (columns > COLUMNS - WIDTH) {
+                multiply_tile(tile, VECTORS, corner, a_row, a_column, rows, panel, depth);
+            } else {
+                for (uint v = 0; v * WIDTH < columns; v++)
+                    multiply_tile(tile + v, 1, corner, a_row, a_column, rows, panel + v, depth);
+            }
             if (done + depth == k)
-                store_tile(c + c_offset + row * c_row + left, c_row, rows, columns, strip[t], alpha, beta);
+                store_tile(c + c_offset + row * c_row + left, c_row, rows, columns, tile, alpha, beta);
         }
         done += depth;
     } while (done < k);

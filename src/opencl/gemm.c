@@ -58,8 +58,12 @@ static glass_status describe(const call *x, const scalars *s, operands *out)
     return out->c.stride < gmm_cl_line_length(&out->c) ? GLASS_BAD_LDC : GLASS_OK;
 }
 
-static glass_status find_target(cl_command_queue queue, gmm_cl_target *out)
+static glass_status find_target(const submission *to, gmm_cl_target *out)
 {
+    cl_command_queue queue = to->queue;
+    /* PoCL would crash on it. */
+    if (to->wait_count && !to->wait_list)
+        return gmm_cl_fail(GLASS_NULL_POINTER, "wait_count is %u, but the wait list is null", to->wait_count);
     if (!queue)
         return gmm_cl_fail(GLASS_NULL_POINTER, "the queue is null");
     cl_int code =
@@ -138,7 +142,7 @@ static glass_status gemm(const call *given, const scalars *s, const submission *
     gmm_cl_target target = {.type = s->type};
     status = gmm_cl_load();
     if (status == GLASS_OK)
-        status = find_target(to->queue, &target);
+        status = find_target(to, &target);
     const gmm_cl_operand *const each[] = {&x.a, &x.b, &x.c};
     for (size_t i = 0; i < 3 && status == GLASS_OK; i++)
         status = gmm_cl_check_buffer(each[i], &target);

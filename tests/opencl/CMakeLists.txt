@@ -12,3 +12,5 @@ foreach(file IN LISTS files)
   set_tests_properties(${test} PROPERTIES LABELS opencl SKIP_RETURN_CODE 77
                        ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
 endforeach()
+
+add_subdirectory(backend)
