@@ -2,6 +2,7 @@
  * and account for each cause. */
 #include "inspect/check/check.h"
 
+#include "inspect/check/grind.h"
 #include "inspect/check/sweep/account.h"
 #include "inspect/check/sweep/conjecture.h"
 #include "inspect/check/sweep/domain.h"
@@ -156,13 +157,16 @@ verdict *check_subject(subject *s, GError **error)
     g_autoptr(verdict) v = verdict_new();
     g_auto(survey) sv;
     survey_init(&sv, s);
-    sweep(&sv, v);
-    if (v->shapes_failed > 0)
+    g_autoptr(search) hazards = grind_begin(s);
+    if (!grind_forbids_sweep(hazards))
+        sweep(&sv, v);
+    if (v->shapes_failed > 0 && !grind_explains_failures(hazards, &sv))
         explain(&sv, v);
     if (sv.error) {
         g_propagate_error(error, g_steal_pointer(&sv.error));
         return NULL;
     }
+    grind_conclude(hazards, &sv, v);
     v->calls = sv.call_count;
     return g_steal_pointer(&v);
 }
