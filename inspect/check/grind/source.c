@@ -93,14 +93,21 @@ static char *pointer_passed(const char *call)
     return pointer_in(call + at);
 }
 
+/* Whether the parenthesis that closes at `at` is that of an `if` or a loop, rather than of a cast or call. */
+static bool closes_condition(const char *code, size_t at)
+{
+    for (int depth = 1; at > 0 && depth > 0; at--)
+        depth += (code[at - 1] == ')') - (code[at - 1] == '(');
+    g_autofree char *before = g_strndup(code, at);
+    return g_regex_match_simple("\\b(if|for|while)\\s*\\z", before, G_REGEX_RAW, 0);
+}
+
 /* The target of the assignment whose operator is at `at`. */
 static char *assigned_name(const char *code, size_t at)
 {
     for (int depth = 0; at > 0; at--) {
         char c = code[at - 1];
-        /* The condition of an `if` or `for` ends the target, but a cast does not. */
-        if (depth == 0 && (strchr(";{}(,:=", c) || (c == ')' && g_ascii_isspace(code[at]) &&
-                                                    g_ascii_isalpha(code[at + strspn(code + at, " \t\r\n")]))))
+        if (depth == 0 && (strchr(";{}(,:=", c) || (c == ')' && closes_condition(code, at - 1))))
             break;
         depth += (c == ')' || c == ']') - (c == '(' || c == '[');
     }
