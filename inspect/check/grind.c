@@ -118,13 +118,19 @@ static bool is_about_an_access(const finding *f)
 /* A driver knows no lines, and may not know a read from a write. */
 static void place_device_findings(search *h, verdict *v)
 {
-    for (guint i = 0; i < v->findings->len; i++) {
+    for (guint i = v->findings->len; i-- > 0;) {
         finding *f = v->findings->pdata[i];
         if (f->place.line || !is_about_an_access(f))
             continue;
         sighting seen = search_look(h, &f->trial);
         if (!seen.has_hazard)
             continue;
+        /* The index that fetches wrong terms leaves the matrix at some shape. */
+        if (sighting_is_stray(&seen) && !seen.hazard.first.writes &&
+            ((const finding *)v->findings->pdata[0])->kind == FAULT_FOREIGN_TERMS) {
+            g_ptr_array_remove_index(v->findings, i);
+            continue;
+        }
         g_autoptr(finding) vague = f;
         finding *placed = v->findings->pdata[i] = finding_of(h, &seen);
         if (vague->advice && sighting_is_stray(&seen)) {
@@ -141,17 +147,19 @@ static void add_notes(const search *h, const survey *sv, verdict *v)
     count_simulated_shapes(h, &simulated);
     if (v->findings->len > 0 && v->shapes_failed == 0) {
         if (sv->call_count > 0 && !p->is_simulated)
-            g_ptr_array_add(v->notes, g_strdup_printf("Oclgrind found this. %s hides it: there all %zu shapes "
-                                                      "came out right, but on another device they may not",
-                                                      p->device, v->shapes_tried));
+            g_ptr_array_add(v->notes,
+                            g_strdup_printf("Oclgrind found this. The device (%s) hides it: all %zu shapes "
+                                            "came out right there, but may not on another",
+                                            p->device, v->shapes_tried));
         count_simulated_shapes(h, v);
     } else if (h->failure && !h->root.has_hazard) {
-        g_ptr_array_add(v->notes, g_strdup_printf("races and unset values were not looked for%s: %s",
-                                                  simulated.shapes_tried ? " on every shape" : "", h->failure));
-    } else if (v->findings->len == 0) {
         g_ptr_array_add(v->notes,
-                        g_strdup_printf("Oclgrind found no race, unset value or invalid access on %zu shape%s",
-                                        simulated.shapes_tried, simulated.shapes_tried == 1 ? "" : "s"));
+                        g_strdup_printf("races and unset values were not looked for%s: %s",
+                                        simulated.shapes_tried ? " on every shape" : "", h->failure));
+    } else if (v->findings->len == 0) {
+        g_ptr_array_add(
+            v->notes, g_strdup_printf("Oclgrind found no race, unset value or invalid access on %zu shape%s",
+                                      simulated.shapes_tried, simulated.shapes_tried == 1 ? "" : "s"));
     }
 }
 

@@ -72,6 +72,10 @@ static cl_int pass_buffer(const server *s, const driver_request *r, cl_uint i, b
     cl_int code = CL_SUCCESS;
     if (r->has_tight_buffers) {
         code = wrap(s, data + a->offset, bytes, &b->own[i]);
+        /* Oclgrind takes the host's memory for unset until it has seen it written. */
+        if (code == CL_SUCCESS)
+            code = clEnqueueWriteBuffer(s->queue, b->own[i].memory, CL_TRUE, 0, bytes, data + a->offset, 0,
+                                        NULL, NULL);
         return code ? code : clSetKernelArg(s->kernel, i, sizeof(cl_mem), &b->own[i].memory);
     }
     if (!b->windows[a->slot].memory)

@@ -9,17 +9,18 @@
 
 #include <cmocka.h>
 
-#define LOAD                                                                                                 \
-    "\t  %2 = load float, float addrspace(3)* %p, align 4\n"                                                 \
+#define LOAD                                                 \
+    "\t  %2 = load float, float addrspace(3)* %p, align 4\n" \
     "\tAt line 20 (column 21) of my kernels/mm.cl:\n\t  store = vstore_like[k];\n\t\n"
-#define STORE                                                                                                \
-    "\t  store float %c, float addrspace(3)* %q, align 4\n"                                                  \
+#define STORE                                               \
+    "\t  store float %c, float addrspace(3)* %q, align 4\n" \
     "\tAt line 15 (column 9) of my kernels/mm.cl:\n\t  As[i] = x;\n\t\n"
-#define RACE(first, second)                                                                                  \
-    "\nRead-write data race at local memory address 0x1000000000004\n\tKernel: mm\n\t\n"                     \
-    "\tFirst entity:  Global(17,0,0) Local(1,0,0) Group(1,0,0)\n" first                                      \
+#define RACE(first, second)                                                              \
+    "\nRead-write data race at local memory address 0x1000000000004\n\tKernel: mm\n\t\n" \
+    "\tFirst entity:  Global(17,0,0) Local(1,0,0) Group(1,0,0)\n" first                  \
     "\tSecond entity: Global(16,2,0) Local(0,2,0) Group(1,0,0)\n" second
-#define REPORT(headline) "\n" headline "\n\tKernel: mm\n\tEntity: Global(2,0,0) Local(2,0,0) Group(0,0,0)\n" STORE
+#define REPORT(headline) \
+    "\n" headline "\n\tKernel: mm\n\tEntity: Global(2,0,0) Local(2,0,0) Group(0,0,0)\n" STORE
 
 static void a_race_is_one_hazard_with_the_writer_first(void **state)
 {
@@ -50,8 +51,8 @@ static void causes_come_before_consequences(void **state)
 static void harmless_reports_are_only_counted(void **state)
 {
     (void)state;
-    g_auto(hazard_log) log = hazard_log_parse(
-        REPORT("Uninitialized value written to local memory address 0x1000000000000") REPORT(
+    g_auto(hazard_log) log =
+        hazard_log_parse(REPORT("Uninitialized value written to local memory address 0x1000000000000") REPORT(
             "Index (2) exceeds static array size (2)") "\nOclgrind: 2 errors generated - suppressing further "
                                                        "errors\n");
     assert_true(log.hazards->len == 0 && log.reports == 2 && log.is_cut_short);

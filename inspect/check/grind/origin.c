@@ -12,7 +12,8 @@ enum { MOST_SECONDS = 10 };
 typedef struct {
     const subject *subject;
     const trial *trial;
-    const char *code;
+    const char *file, *code;
+    size_t start;     /* of that file, in the program's source */
     GArray *suspects; /* of bare_variable; a __local argument has no line */
     size_t argument_bytes;
 } inquiry;
@@ -61,9 +62,6 @@ typedef enum { STILL_UNSET, CURED, NOT_RUN } effect;
 static effect zero_all_but(const inquiry *q, const bare_variable *spared)
 {
     g_autoptr(GString) source = g_string_new(q->subject->program->opencl->source);
-    if (source->len < strlen(q->code))
-        return NOT_RUN;
-    size_t prelude = source->len - strlen(q->code);
     g_autoptr(GPtrArray) zeroed = g_ptr_array_new();
     for (guint i = 0; i < q->suspects->len; i++)
         g_ptr_array_add(zeroed, &g_array_index(q->suspects, bare_variable, i));
@@ -72,7 +70,7 @@ static effect zero_all_but(const inquiry *q, const bare_variable *spared)
     for (guint i = 0; i < zeroed->len; i++) {
         const bare_variable *v = zeroed->pdata[i];
         g_autofree char *statement = zeroing(q, v);
-        g_string_insert(source, (gssize)(prelude + v->end), statement);
+        g_string_insert(source, (gssize)(q->start + v->end), statement);
     }
     g_autoptr(simulator) sim = simulator_new(q->subject, source->str);
     g_auto(hazard_log) log = {0};
@@ -95,23 +93,41 @@ static void reword(const inquiry *q, const GPtrArray *guilty, finding *f)
     }
     g_autofree char *where = line ? g_strdup_printf(" at line %d", line) : g_strdup("");
     g_autofree char *effect_seen = f->message;
-    f->message = g_strdup_printf("%s %s read%s %s, so %s", names->str,
-                                 strchr(names->str, ' ') ? "are" : "is", where,
-                                 first->is_local ? "in cells that no work-item wrote" : "before being set",
-                                 effect_seen);
+    f->message = g_strdup_printf(
+        "%s %s read%s %s, so %s", names->str, strchr(names->str, ' ') ? "are" : "is", where,
+        first->is_local ? "in cells that no work-item wrote" : "before being set", effect_seen);
     f->advice = g_strdup(first->is_local ? "Local memory starts with whatever was there. Write every cell of "
                                            "a tile, with zeros beyond the matrix's edge."
                                          : "Private variables do not start at zero: give it a value.");
     if (line || first->line)
-        f->place = (source_place){.file = g_intern_string(q->subject->program->name),
-                                  .line = line ? line : first->line};
+        f->place = (source_place){.file = q->file, .line = line ? line : first->line};
+}
+
+/* Null for a file that is only included. */
+static const char *text_of_file(const char *source, const char *file)
+{
+    g_autofree char *name = g_strescape(file ? file : "", NULL);
+    g_autofree char *marker = g_strdup_printf("#line 1 \"%s\"\n", name);
+    const char *at = strstr(source, marker);
+    return at ? at + strlen(marker) : NULL;
 }
 
 void trace_unset_origin(const subject *s, finding *f)
 {
-    g_autofree char *code = code_read(s->program->name);
+    const char *source = s->program->opencl->source;
+    const char *file =
+        text_of_file(source, f->place.file) ? f->place.file : g_intern_string(s->program->name);
+    const char *text = text_of_file(source, file);
+    g_autofree char *code = code_read(file);
+    if (!text || strlen(text) < strlen(code))
+        return;
     g_autoptr(GArray) suspects = code_bare_variables(code);
-    inquiry q = {.subject = s, .trial = &f->trial, .code = code, .suspects = suspects};
+    inquiry q = {.subject = s,
+                 .trial = &f->trial,
+                 .file = file,
+                 .code = code,
+                 .start = (size_t)(text - source),
+                 .suspects = suspects};
     add_local_arguments(&q);
     if (suspects->len == 0 || zero_all_but(&q, NULL) != CURED)
         return;

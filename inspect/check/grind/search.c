@@ -24,7 +24,8 @@ trial search_trial(const search *h, size_t m, size_t n, size_t k)
 static bool same_call(const trial *a, const trial *b)
 {
     return a->size.m == b->size.m && a->size.n == b->size.n && a->size.k == b->size.k &&
-           a->alpha == b->alpha && a->beta == b->beta && memcmp(a->padding, b->padding, sizeof a->padding) == 0;
+           a->alpha == b->alpha && a->beta == b->beta &&
+           memcmp(a->padding, b->padding, sizeof a->padding) == 0;
 }
 
 sighting search_look(search *h, const trial *t)
@@ -59,7 +60,8 @@ bool sighting_is_stray(const sighting *seen)
             (z->kind == HAZARD_INVALID_ACCESS && z->space != SPACE_LOCAL && z->space != SPACE_PRIVATE));
 }
 
-/* Of trial. Whole tiles come first: a kernel without guards strays on any other shape, which hides the rest. */
+/* Of trial. Whole tiles come first: a kernel without guards strays on any other shape, which hides the rest.
+ */
 static GArray *plan(const search *h)
 {
     const subject *s = h->subject;
@@ -142,8 +144,8 @@ search *search_hazards(const subject *s)
         sighting seen = search_look(h, &g_array_index(trials, trial, i));
         if (seen.has_hazard && !sighting_is_stray(&seen) && !follows_from_stride(h, &seen))
             h->root = seen;
-        else if (seen.has_hazard && (!h->stray.has_hazard ||
-                                     shape_terms(seen.trial.size) < shape_terms(h->stray.trial.size)))
+        else if (seen.has_hazard &&
+                 (!h->stray.has_hazard || shape_terms(seen.trial.size) < shape_terms(h->stray.trial.size)))
             h->stray = seen;
     }
     if (h->root.has_hazard)

@@ -2,6 +2,7 @@
 #include "inspect/check/grind/simulator.h"
 
 #include "inspect/check/sweep/experiment.h"
+#include "inspect/subject/opencl/source.h"
 
 enum { LARGEST_TILE = 512, CALL_SECONDS = 10, SLOWEST_TERMS_A_SECOND = 10000 };
 
@@ -19,6 +20,7 @@ simulator *simulator_new(const subject *s, const char *source)
     sim->subject.runner = NULL;
     sim->subject.program = &sim->program;
     sim->program.opencl = &sim->opencl;
+    sim->program.folder = NULL;
     sim->opencl.source = g_strdup(source ? source : sim->opencl.source);
     /* An optimiser folds unset values away, and merges the lines of accesses. */
     sim->opencl.options = g_strjoin(" ", "-cl-opt-disable", sim->opencl.options, NULL);
@@ -30,6 +32,7 @@ void simulator_free(simulator *sim)
     if (!sim)
         return;
     g_clear_pointer(&sim->subject.runner, runner_close);
+    g_clear_pointer(&sim->program.folder, workdir_free);
     g_free(sim->opencl.source);
     g_free(sim->opencl.options);
     g_free(sim);
@@ -66,6 +69,10 @@ static bool start(simulator *sim, bool is_quick, GError **error)
 {
     if (sim->subject.runner && sim->is_quick == is_quick)
         return true;
+    if (!sim->program.folder)
+        sim->program.folder = workdir_new(error);
+    if (!sim->program.folder || !source_write_silent(&sim->program, error))
+        return false;
     /* One thread, so that the same report comes first in every run. */
     const char *const settings[] = {"OCLGRIND_DATA_RACES=1",
                                     "OCLGRIND_UNINITIALIZED=1",

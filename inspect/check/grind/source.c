@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NAME "[A-Za-z_]\\w*"
 /* Square brackets, with whatever they hold. */
 #define INDEX "(?<index>\\[(?:[^\\[\\]]++|(?&index))*+\\])"
@@ -56,10 +57,12 @@ char *code_read(const char *path)
     g_autofree char *text = NULL;
     if (!path || !g_file_get_contents(path, &text, NULL, NULL))
         return g_strdup("");
+    if (g_str_has_prefix(text, BYTE_ORDER_MARK))
+        memmove(text, text + strlen(BYTE_ORDER_MARK), strlen(text) - strlen(BYTE_ORDER_MARK) + 1);
     char *code = g_strdup(text);
     g_autoptr(GMatchInfo) match = find("//.*|/\\*(?s:.*?)\\*/|\"(?:\\\\.|[^\"\\n])*\"|'(?:\\\\.|[^'\\n])*'|"
-                                         "^[ \\t]*#(?:\\\\\\r?\\n|/\\*(?s:.*?)\\*/|.)*",
-                                         text, 0);
+                                       "^[ \\t]*#(?:\\\\\\r?\\n|/\\*(?s:.*?)\\*/|.)*",
+                                       text, 0);
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         for (size_t i = start_of(match, 0), end = end_of(match); i < end; i++)
             code[i] = code[i] == '\n' ? '\n' : ' ';
@@ -81,7 +84,8 @@ static size_t skip_to(const char *code, size_t at, const char *stops)
 /* "tile" for `&tile[i]`, `*(__local float4 *)(tile + i)` and the like. */
 static char *pointer_in(const char *expression)
 {
-    return first_group("\\A(?:[\\s&*]|\\([\\w\\s]+\\*[\\w\\s]*\\)|\\()*+(" NAME ")\\b(?!\\s*\\()", expression);
+    return first_group("\\A(?:[\\s&*]|\\([\\w\\s]+\\*[\\w\\s]*\\)|\\()*+(" NAME ")\\b(?!\\s*\\()",
+                       expression);
 }
 
 static char *pointer_passed(const char *call)
@@ -149,14 +153,15 @@ static void add_declared(GArray *variables, const char *code, size_t start, size
 {
     g_autofree char *statement = g_strndup(code + start, end - start);
     g_autoptr(GMatchInfo) type = find("\\A\\s*(?!(?:return|else|goto|do|case|typedef|event_t)\\b)"
-                                        "((?:" NAME "\\s+)+)(?=" NAME ")", statement, 0);
+                                      "((?:" NAME "\\s+)+)(?=" NAME ")",
+                                      statement, 0);
     if (!g_match_info_matches(type))
         return;
     g_autofree char *words = g_match_info_fetch(type, 1);
     bool is_local = g_regex_match_simple("\\b(__)?local\\b", words, G_REGEX_RAW, 0);
     for (size_t at = end_of(type); at < end - start; at = skip_to(statement, at, ",") + 1) {
-        char *name = first_group("\\A\\s*(" NAME ")\\s*(?:" INDEX "\\s*)*(?:,|\\z|__attribute__)",
-                                 statement + at);
+        char *name =
+            first_group("\\A\\s*(" NAME ")\\s*(?:" INDEX "\\s*)*(?:,|\\z|__attribute__)", statement + at);
         if (name) {
             bare_variable found = {name, is_local, line_at(code, start + at), end + 1};
             g_array_append_val(variables, found);

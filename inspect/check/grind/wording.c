@@ -95,17 +95,17 @@ static void word_divergence(const hazard *h, finding *f)
         f->message = g_strdup_printf("some work-items of a group wait %s, and others %s", here, there);
     else
         f->message = g_strdup_printf("the work-items of a group do not all make the same call %s", here);
-    f->advice = g_strdup("Every work-item of a group must reach each barrier and asynchronous copy, as often "
-                         "as the others. Guard the loads and stores instead of returning or branching round it.");
+    f->advice =
+        g_strdup("Every work-item of a group must reach each barrier and asynchronous copy, as often "
+                 "as the others. Guard the loads and stores instead of returning or branching round it.");
 }
 
 static void word_invalid_access(const hazard *h, finding *f)
 {
     g_autofree char *name = memory_name(h), *where = whereabouts(&h->first, f);
     const unsigned *item = h->first.local_id, *group = h->first.group_id;
-    g_autofree char *who = h->first.is_whole_group
-                               ? g_strdup("")
-                               : g_strdup_printf("work-item (%u, %u) of ", item[0], item[1]);
+    g_autofree char *who =
+        h->first.is_whole_group ? g_strdup("") : g_strdup_printf("work-item (%u, %u) of ", item[0], item[1]);
     bool is_named = strcmp(name, space_names[h->space]) != 0;
     f->message = g_strdup_printf("%sgroup (%u, %u) %s %zu bytes outside %s%s %s", who, group[0], group[1],
                                  h->first.writes ? "writes" : "reads", h->bytes,
@@ -138,7 +138,9 @@ finding *hazard_finding(const hazard *h)
     case HAZARD_UNSET_CHOICE:
         f->message = g_strdup_printf("an unset value decides a branch or an address %s", where);
         break;
-    case HAZARD_UNSET_RESULT: f->message = g_strdup_printf("an unset value reaches %s %s", name, where); break;
+    case HAZARD_UNSET_RESULT:
+        f->message = g_strdup_printf("an unset value reaches %s %s", name, where);
+        break;
     }
     return f;
 }

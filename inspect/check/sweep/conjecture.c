@@ -226,6 +226,9 @@ rule conjecture_rule(survey *sv, const GArray *causes)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(CONJECTURE_SEED);
     prover p = {.survey = sv, .subject = sv->subject, .random = random};
+    const opencl_program *opencl = p.subject->program->opencl;
+    if (opencl && opencl->is_simulated) /* too slow for the hundreds of cases that test a rule */
+        return (rule){0};
     for (guint i = 0; i < causes->len; i++) {
         const cause *c = &g_array_index(causes, cause, i);
         if (c->steadiness != STEADY)

@@ -5,7 +5,8 @@
 
 enum { PLAN_SEED = 4099, VARIANTS_OF_A_GIVEN_SHAPE = 24, CHEAP_EDGE = 64 };
 
-/* In terms, M * N * K. QEMU takes some fifty times as long over one. */
+/* In terms, M * N * K. QEMU takes some fifty times as long over one, and an OpenCL device pads every
+ * size to whole work-groups. */
 typedef struct {
     double thorough; /* the most that a case with all calls may have */
     double largest;  /* the most that any may have, unless nothing smaller is allowed */
@@ -145,6 +146,15 @@ static void add_large(planner *p)
     add(p, bulk.m, bulk.n, bulk.k);
 }
 
+/* For Oclgrind, which is a thousand times slower than a device. */
+static void add_few(planner *p)
+{
+    static const shape few[] = {{1, 1, 1},  {2, 2, 2},  {3, 4, 5},    {4, 8, 16}, {2, 3, 17},
+                                {17, 2, 3}, {3, 19, 2}, {16, 16, 16}, {2, 2, 35}, {33, 35, 2}};
+    for (size_t i = 0; i < G_N_ELEMENTS(few); i++)
+        add(p, few[i].m, few[i].n, few[i].k);
+}
+
 static void add_around_lanes(planner *p)
 {
     size_t lanes = domain_lanes(p->subject, p->vl);
@@ -204,7 +214,7 @@ static int by_cost(gconstpointer a, gconstpointer b)
 GArray *plan_cases(const subject *s)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(PLAN_SEED);
-    planner p = {s, runner_is_emulated(s->runner) ? &emulated : &native,
+    planner p = {s, runner_is_emulated(s->runner) || s->program->opencl ? &emulated : &native,
                  g_array_new(FALSE, FALSE, sizeof(planned_case)), random, 0};
     bool is_free =
         domain_axis_is_free(s, AXIS_M) || domain_axis_is_free(s, AXIS_N) || domain_axis_is_free(s, AXIS_K);
@@ -214,7 +224,9 @@ GArray *plan_cases(const subject *s)
         p.vl = lengths[i];
         add_for_length(&p, is_free);
     }
-    if (is_free) {
+    if (is_free && s->program->opencl && s->program->opencl->is_simulated) {
+        add_few(&p);
+    } else if (is_free) {
         p.vl = lengths[count / 2];
         add_edges(&p);
         add_mixtures(&p);

@@ -106,6 +106,8 @@ symptoms survey_case(survey *sv, const experiment *e, thoroughness calls, bool s
 {
     observation whole = {experiment_like(e, &manners[0]), 0, calls};
     for (size_t i = 0; i < calls; i++) {
+        if (sv->subject->program->opencl && manners[i].trial.placement == PLACE_AT_END)
+            continue; /* a device's buffers have no guard pages, so it would repeat the first call */
         experiment next = experiment_like(e, &manners[i]);
         whole.seen |= survey_observe(sv, &next);
         if (whole.seen & (stop_at_failure ? ~0u : SYMPTOM_OF(FAULT_HANG)))

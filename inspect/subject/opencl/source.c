@@ -112,11 +112,19 @@ static bool mentions_printf(const GArray *tokens)
     return false;
 }
 
+bool source_write_silent(const program *p, GError **error)
+{
+    g_autofree char *path = source_path(p, false);
+    g_autofree char *text =
+        g_strconcat(mentions_printf(p->opencl->tokens) ? silent_printf : "", p->opencl->source, NULL);
+    return g_file_set_contents(path, text, -1, error);
+}
+
 bool source_prepare(program *p, const request *r, char *const *flags, GError **error)
 {
     g_autoptr(GString) source = g_string_new(NULL);
     g_autoptr(GPtrArray) words = g_ptr_array_new_null_terminated(1, g_free, true);
-    g_autofree char *whole_path = source_path(p, true), *silent_path = source_path(p, false);
+    g_autofree char *whole_path = source_path(p, true);
     if (!gather(p, r, source, words, error) || !g_file_set_contents(whole_path, source->str, -1, error))
         return false;
     for (; flags && *flags; flags++)
@@ -126,7 +134,5 @@ bool source_prepare(program *p, const request *r, char *const *flags, GError **e
     p->opencl->options = g_strconcat("-cl-kernel-arg-info -w ", joined, NULL);
     p->opencl->source = g_strdup(source->str);
     p->opencl->tokens = read_tokens(whole_path, source->str, words);
-    if (mentions_printf(p->opencl->tokens))
-        g_string_prepend(source, silent_printf);
-    return g_file_set_contents(silent_path, source->str, -1, error);
+    return source_write_silent(p, error);
 }

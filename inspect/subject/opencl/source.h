@@ -10,5 +10,7 @@ bool source_is_opencl(const request *r);
 /* Sets the source, options and tokens of p->opencl, and writes the files that source_path() names. */
 bool source_prepare(program *p, const request *r, char *const *flags, GError **error);
 char *source_path(const program *p, bool keeps_printf);
+/* Writes the one without printf again, for a copy of a program that has a source and a folder of its own. */
+bool source_write_silent(const program *p, GError **error);
 
 #endif
