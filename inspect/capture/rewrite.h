@@ -5,7 +5,8 @@
 
 #include "inspect/base/error.h"
 
-/* An array to dump each time that the statement on `line` has run. */
+/* An array to dump each time that the statement which starts on `line` has run; for a loop, the whole loop.
+ * Rows and columns count numbers, not vectors, and may be fewer than the array has. */
 typedef struct {
     unsigned line;
     char *name;
@@ -35,9 +36,9 @@ typedef struct {
     char *file;    /* null in the source itself, else the included file */
     unsigned line; /* for a printf in a macro, where the macro is used */
     char *function;
-    char *format;     /* as bytes, with escapes resolved */
+    char *format;     /* as bytes; empty for a dump, and if it is no literal: the record then carries it */
     char **arguments; /* the text of each recorded argument, null-terminated */
-    int show;         /* index into the request's shows, or -1. A dump's values are row, column, element. */
+    int show;         /* index into the request's shows, or -1. A dump is an array record, row by row. */
     bool per_group;   /* a dump of local memory, which the group's first work-item makes */
 } rewrite_site;
 
