@@ -12,5 +12,9 @@ foreach(file IN LISTS files)
   set_tests_properties(${test} PROPERTIES LABELS opencl SKIP_RETURN_CODE 77
                        ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
 endforeach()
+target_compile_definitions(opencl_test_records PRIVATE GLASSMM_SOURCE="${PROJECT_SOURCE_DIR}")
+
+add_executable(example_offline_host ${PROJECT_SOURCE_DIR}/examples/offline/host.c)
+target_link_libraries(example_offline_host PRIVATE glassmm::glassmm OpenCL)
 
 add_subdirectory(backend)
