@@ -18,3 +18,14 @@ add_executable(example_offline_host ${PROJECT_SOURCE_DIR}/examples/offline/host.
 target_link_libraries(example_offline_host PRIVATE glassmm::glassmm OpenCL)
 
 add_subdirectory(backend)
+add_executable(opencl_layer_host layer/host.c layer/launches.c layer/programs.c)
+set_target_properties(opencl_layer_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+# It plays a user's program, so it is built without sanitisers.
+target_compile_options(opencl_layer_host PRIVATE -fno-sanitize=all)
+target_link_options(opencl_layer_host PRIVATE -fno-sanitize=all)
+pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+find_package(Threads REQUIRED)
+target_link_libraries(opencl_layer_host PRIVATE PkgConfig::OPENCL Threads::Threads)
+add_dependencies(opencl_test_layer opencl_layer_host)
+target_compile_definitions(opencl_test_layer PRIVATE HOST_PATH="$<TARGET_FILE:opencl_layer_host>"
+                           LAYER_PATH="$<TARGET_FILE:glassmm_layer>")
