@@ -38,16 +38,9 @@ static int body_end(const draft *d, const function *f)
     return f->body == NOWHERE ? NOWHERE : d->slots[f->body].partner;
 }
 
-/* If the name at i is called, as in f(x) or (f)(x), the parenthesis of its arguments. */
-static int call_at(const draft *d, int i)
+static bool is_call_in(const draft *d, int i, GHashTable *names)
 {
-    if (draft_at(d, i)->kind != TOKEN_NAME)
-        return NOWHERE;
-    int depth = 0;
-    while (draft_has(d, i - 1 - depth, "(") && draft_has(d, i + 1 + depth, ")"))
-        depth++;
-    bool is_condition = depth && draft_has(d, i - 1 - depth, "if while switch");
-    return !is_condition && draft_has(d, i + 1 + depth, "(") ? i + 1 + depth : NOWHERE;
+    return draft_has(d, i + 1, "(") && g_hash_table_contains(names, draft_at(d, i)->text);
 }
 
 /* Whether the name at i, inside a body, is being declared. */
@@ -70,7 +63,7 @@ static void add_callers(const draft *d, GHashTable *set)
         for (unsigned n = 0; n < d->functions->len; n++) {
             const function *f = function_at(d, n);
             for (int i = f->body; i < body_end(d, f); i++)
-                if (g_hash_table_contains(set, draft_at(d, i)->text) && call_at(d, i) != NOWHERE)
+                if (is_call_in(d, i, set))
                     g_hash_table_add(set, name_of(d, f));
         }
     }
@@ -115,8 +108,7 @@ static void capture_printf(rewriter *r, const function *f, int name, const int *
     rewrite_site site = {.line = t->line, .show = -1, .arguments = g_new0(char *, count)};
     site.file = t->file == d->unit->file ? NULL : g_strdup(t->file);
     site.format = format ? format : g_strdup("");
-    for (int i = name - (separators[0] - name - 1); i < separators[0]; i++)
-        d->slots[i].instead = "";
+    d->slots[name].instead = "";
     draft_add(d, &d->slots[separators[0]].instead, "GLASS_CAPTURE_PRINTF(%uu, (", t->line);
     if (format)
         draft_add(d, &d->slots[separators[0]].instead, "%uu", r->result->sites->len);
@@ -132,11 +124,10 @@ static void visit_printf(rewriter *r, const function *f, int name)
 {
     const draft *d = r->draft;
     g_autoptr(GArray) separators = g_array_new(false, false, sizeof(int));
-    int open = call_at(d, name);
-    if (open != NOWHERE)
-        find_separators(d, open, separators);
+    if (draft_has(d, name + 1, "("))
+        find_separators(d, name + 1, separators);
     const char *obstacle = NULL;
-    if (open == NOWHERE || draft_has(d, open + 1, ")"))
+    if (!separators->len || draft_has(d, name + 2, ")"))
         obstacle = "it is not a call with a format";
     else if (separators->len - 2 > GLASS_CAPTURE_MAX_VALUES)
         obstacle = "it has more than 32 values; split it in two";
@@ -205,9 +196,8 @@ static void pass_buffer(rewriter *r)
         if (f->is_kernel && !g_ptr_array_find_with_equal_func(kernels, name_of(d, f), g_str_equal, NULL))
             g_ptr_array_add(kernels, g_strdup(name_of(d, f)));
         for (int i = f->body; i < body_end(d, f); i++)
-            if (g_hash_table_contains(r->printing, draft_at(d, i)->text) && call_at(d, i) != NOWHERE)
-                append_to_list(d, call_at(d, i),
-                               is_prototype(d, i) ? "GLASS_CAPTURE_PARAMETER" : "glass_capture");
+            if (is_call_in(d, i, r->printing))
+                append_to_list(d, i + 1, is_prototype(d, i) ? "GLASS_CAPTURE_PARAMETER" : "glass_capture");
     }
 }
 

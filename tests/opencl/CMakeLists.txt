@@ -7,6 +7,7 @@ foreach(file IN LISTS files)
   add_executable(opencl_${name} ${file})
   set_target_properties(opencl_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(opencl_${name} PRIVATE glassmm_inspect PkgConfig::CMOCKA)
+  target_compile_definitions(opencl_${name} PRIVATE GLASSMM_OPENCL_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
   string(REGEX REPLACE "^test_" "opencl." test ${name})
   add_test(NAME ${test} COMMAND opencl_${name})
   set_tests_properties(${test} PROPERTIES LABELS opencl SKIP_RETURN_CODE 77

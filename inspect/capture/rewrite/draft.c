@@ -135,6 +135,12 @@ static void move_to(cursor *c, const token *t)
         g_string_append_c(c->out, ' ');
 }
 
+/* Others get a space between them, lest they read as one token. */
+static bool touch(const token *left, const token *right)
+{
+    return !left->from && !right->from && left->column + strlen(left->text) == right->column;
+}
+
 void draft_write(const draft *d, GString *out)
 {
     cursor c = {.out = out};
@@ -142,9 +148,7 @@ void draft_write(const draft *d, GString *out)
         const slot *s = &d->slots[i];
         const token *t = s->token;
         move_to(&c, t);
-        bool might_fuse = t->spaced || t->from || (i && draft_at(d, i - 1)->from) || t->column == 0 ||
-                          (i && t->column > draft_at(d, i - 1)->column + strlen(draft_at(d, i - 1)->text));
-        if (might_fuse && !g_ascii_isspace(out->str[out->len - 1]))
+        if (!(i && touch(draft_at(d, i - 1), t)) && !g_ascii_isspace(out->str[out->len - 1]))
             g_string_append_c(out, ' ');
         if (s->before)
             g_string_append(out, s->before);

@@ -192,13 +192,14 @@ static bool is_optional_comma(const macro *m, argument *arguments, const token *
 static token_list substitute(reader *r, const macro *m, argument *arguments, const token *place)
 {
     token_list out = {0};
-    bool pasted = false, has_left = false;
+    bool pasted = false, has_left = false, owed_space = false;
     for (const token *t = m->body; t; t = t->next) {
         if (token_is(t, "##")) {
             pasted = true;
             continue;
         }
-        bool spaced = t == m->body ? place->spaced : t->spaced, comma = is_optional_comma(m, arguments, t);
+        bool spaced = owed_space || (t == m->body ? place->spaced : t->spaced && !pasted);
+        bool comma = is_optional_comma(m, arguments, t);
         token own = *place;
         const token *piece = operand(r, m, arguments, &t, &own, pasted);
         if (comma) {
@@ -211,6 +212,7 @@ static token_list substitute(reader *r, const macro *m, argument *arguments, con
             else
                 tokens_append(r->pass->store, &out, part)->spaced = part == piece ? spaced : part->spaced;
         }
+        owed_space = spaced && !piece;
         has_left = piece || (pasted && has_left);
         pasted = false;
     }

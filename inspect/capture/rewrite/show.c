@@ -121,32 +121,46 @@ static bool check_fit(const rewrite_show *show, const variable *v, GError **erro
     return true;
 }
 
-/* The compiler measures the rows, since bounds may be constants that only it knows, and rows may be padded.
- */
+/* sizeof NAME[0]..., with `depth` subscripts. */
+static char *size_at(const char *name, unsigned depth)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "sizeof %s", name);
+    while (depth--)
+        g_string_append(text, "[0]");
+    return g_string_free(text, false);
+}
+
+/* Number gc_i of the dump. All dimensions but the last count as rows, and each gets its own subscript, since
+ * Oclgrind reports one that runs over into the next row. */
+static void append_element(GString *code, const rewrite_show *show, const variable *v, const char *row_size)
+{
+    g_string_append_printf(code, "((%s const %s *)%s%s", v->space, v->number, v->rank ? "" : "&", show->name);
+    for (unsigned depth = 1; depth < v->rank; depth++) {
+        g_autofree char *outer = size_at(show->name, depth - 1), *inner = size_at(show->name, depth);
+        g_string_append_printf(code, "[gc_i / %u / (%s / (%s))", show->columns, inner, row_size);
+        if (depth > 1)
+            g_string_append_printf(code, " %% (%s / (%s))", outer, inner);
+        g_string_append_c(code, ']');
+    }
+    g_string_append_printf(code, ")[gc_i %% %u]", show->columns * (v->rank < 2 ? show->rows : 1));
+}
+
+/* The compiler measures the array, since its bounds may be constants that only the compiler knows. */
 static char *dump_code(const rewrite_show *show, const variable *v, unsigned site)
 {
-    g_autoptr(GString) stride = g_string_new(NULL);
-    if (v->rank < 2) {
-        g_string_printf(stride, "%u", show->columns);
-    } else {
-        g_string_printf(stride, "(sizeof %s", show->name);
-        for (unsigned i = 1; i < v->rank; i++)
-            g_string_append(stride, "[0]");
-        g_string_append_printf(stride, " / sizeof(%s))", v->number);
-    }
+    g_autofree char *wanted = g_strdup_printf("%u * sizeof(%s)", show->columns, v->number);
+    g_autofree char *row_size = v->rank < 2 ? g_strdup(wanted) : size_at(show->name, v->rank - 1);
     GString *code = g_string_new(NULL);
-    g_string_printf(code, "{ _Static_assert(%u <= %s", show->columns, stride->str);
+    g_string_printf(code, "{ _Static_assert((%s <= %s)", wanted, row_size);
     if (!v->is_pointer)
-        g_string_append_printf(code, " && %u * %s * sizeof(%s) <= sizeof %s", show->rows, stride->str,
-                               v->number, show->name);
-    g_string_append_printf(code, ", \"--show: %s is smaller than %ux%u\"); ", show->name, show->rows,
+        g_string_append_printf(code, " & (%u * %s <= sizeof %s)", show->rows, row_size, show->name);
+    g_string_append_printf(code, ", \"--show: %s is smaller than %ux%u\");", show->name, show->rows,
                            show->columns);
-    g_string_append_printf(code,
-                           "GLASS_CAPTURE_ARRAY(%uu, %uu, %uu, gc_i, ((%s const volatile %s *)%s%s)[gc_i / "
-                           "%u * %s + gc_i %% %u]); }",
-                           show->line, site, show->rows * show->columns, v->space, v->number,
-                           v->rank ? "" : "&", show->name, show->columns, stride->str, show->columns);
-    return g_string_free(code, false);
+    g_string_append_printf(code, " GLASS_CAPTURE_ARRAY(%uu, %uu, %uu, gc_i, ", show->line, site,
+                           show->rows * show->columns);
+    append_element(code, show, v, row_size);
+    return g_string_free(g_string_append(code, "); }"), false);
 }
 
 bool show_insert(draft *d, const function *f, const rewrite_show *show, unsigned site, bool *per_group,

@@ -2,6 +2,7 @@
 #include "inspect/capture/rewrite/variable.h"
 
 #define QUALIFIERS "const volatile restrict __restrict __restrict__ static register extern typedef"
+#define TAGS "struct union enum"
 #define SPACES "local __local global __global constant __constant private __private"
 #define NUMBERS "char uchar short ushort int uint long ulong half float double size_t bool signed unsigned"
 
@@ -31,13 +32,15 @@ static int read_specifiers(const draft *d, int i, variable *v, int *alias)
     for (bool typed = false;; i++) {
         i = draft_skip_attributes(d, i);
         const token *t = draft_at(d, i);
+        if (token_is(t, "{") && (draft_has(d, i - 1, TAGS) || draft_has(d, i - 2, TAGS)))
+            return draft_after(d, i);
         if (!t || t->kind != TOKEN_NAME)
             return typed ? i : NOWHERE;
         if (token_one_of(t, SPACES)) {
             v->space = t->text;
         } else if (read_number_type(t, v)) {
             typed = true;
-        } else if (!token_one_of(t, QUALIFIERS " struct union enum")) {
+        } else if (!token_one_of(t, QUALIFIERS " " TAGS)) {
             if (typed)
                 return i;
             typed = true;

@@ -1,0 +1,1 @@
+void from_deep(void) { printf("deep\n"); }
