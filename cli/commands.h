@@ -12,6 +12,7 @@ exit_status command_check(int argc, char **argv, GError **error);
 exit_status command_why(int argc, char **argv, GError **error);
 exit_status command_trace(int argc, char **argv, GError **error);
 exit_status command_explain(int argc, char **argv, GError **error);
+exit_status command_capture(int argc, char **argv, GError **error);
 exit_status command_info(int argc, char **argv, GError **error);
 
 #endif

@@ -24,6 +24,14 @@ bool console_parse_options(int argc, char **argv, const command_help *help, cons
     return true;
 }
 
+GArray *console_join_options(const GOptionEntry *own, const GOptionEntry *more, size_t count)
+{
+    GArray *options = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
+    for (; own->long_name; own++)
+        g_array_append_vals(options, own, 1);
+    return g_array_append_vals(options, more, (guint)count);
+}
+
 bool console_parse_real(const char *text, double *value)
 {
     char *end;

@@ -16,6 +16,9 @@ typedef struct {
 bool console_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *options,
                            GError **error);
 
+/* Of GOptionEntry, with an empty one at the end: `own`, which ends so too, and then `more`. */
+GArray *console_join_options(const GOptionEntry *own, const GOptionEntry *more, size_t count);
+
 /* False unless the whole text is a finite number. */
 bool console_parse_real(const char *text, double *value);
 

@@ -21,6 +21,7 @@ static const subcommand subcommands[] = {
     {"why", command_why, "list the terms that reach one element of a kernel's C"},
     {"trace", command_trace, "show each instruction of a kernel, and what its lanes hold"},
     {"explain", command_explain, "list a kernel's instructions, with what each is for"},
+    {"capture", command_capture, "print all that an OpenCL kernel's printf prints, in order"},
     {"info", command_info, "show the CPU, the back ends and the threads"},
 };
 

@@ -7,8 +7,6 @@
 #include "cli/progress.h"
 #include "inspect/tarmac/write.h"
 
-#include <sys/stat.h>
-
 /* A kernel of a fixed size may run for days when it is stepped. */
 enum { DEFAULT_MAX_STEPS = 1000000 };
 
@@ -82,23 +80,6 @@ static bool parse_filter(choices *c, GError **error)
            (!c->steps || trace_filter_parse_steps(filter, c->steps, error));
 }
 
-static bool is_same_file(const char *one, const char *other)
-{
-    struct stat a, b;
-    return one && other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-static bool spares_inputs(const char *path, const origin *o, GError **error)
-{
-    bool is_input = is_same_file(path, o->program);
-    for (char **file = o->request.files; file && *file; file++)
-        is_input |= is_same_file(path, *file);
-    for (size_t id = 0; id < G_N_ELEMENTS(o->matrix_files); id++)
-        is_input |= is_same_file(path, o->matrix_files[id]);
-    return !is_input || fail(error, "-o %s would replace an input: name another file", path);
-}
-
 static bool parse(int argc, char **argv, choices *c, origin *o, GError **error)
 {
     const GOptionArg text = G_OPTION_ARG_FILENAME, flag = G_OPTION_ARG_NONE;
@@ -117,7 +98,7 @@ static bool parse(int argc, char **argv, choices *c, origin *o, GError **error)
     };
     if (!origin_parse_options(argc, argv, &help, options, o, error) ||
         !origin_has_instructions(o, "trace", error) || !parse_format(c, error) || !parse_filter(c, error) ||
-        !spares_inputs(c->path, o, error))
+        !origin_spares_inputs(o, c->path, NULL, error))
         return false;
     if (c->as_tarmac && o->kind == ORIGIN_TARMAC)
         return fail(error, "%s is Tarmac already: choose --format text or jsonl", o->request.files[0]);

@@ -58,10 +58,7 @@ static GArray *list_options(const GOptionEntry *own, request *r, option_texts *t
         {"define", 'D', 0, list, &r->defines, "Define a macro", "NAME[=VALUE]"},
         {G_OPTION_REMAINING, 0, 0, list, &r->files, NULL, NULL},
     };
-    GArray *options = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
-    for (; own->long_name; own++)
-        g_array_append_vals(options, own, 1);
-    return g_array_append_vals(options, shared, G_N_ELEMENTS(shared));
+    return console_join_options(own, shared, G_N_ELEMENTS(shared));
 }
 
 static bool awaits_value(const GOptionEntry *options, const char *word)

@@ -88,6 +88,14 @@ static bool fill_with_index(origin *o, shape size, GError **error)
     return true;
 }
 
+bool origin_choose_values(origin *o, shape size, GError **error)
+{
+    if (!convention_allows(&o->subject->convention, size))
+        return fail(error, "%s cannot take the shape %zux%zux%zu: give a --shape that it can",
+                    o->subject->program->function, size.m, size.n, size.k);
+    return g_strcmp0(o->fill, "index") != 0 || fill_with_index(o, size, error);
+}
+
 static event_source *open_kernel(origin *o, const trial *given, record_options options, GError **error)
 {
     subject *s = o->subject;
@@ -95,12 +103,7 @@ static event_source *open_kernel(origin *o, const trial *given, record_options o
     trial t = given ? *given : trial_plain(s, r->shape_count ? r->shapes[0] : readable_shape(s, o->least));
     if (!given)
         scalars_apply(&o->scalars, &t);
-    if (!convention_allows(&s->convention, t.size)) {
-        (void)fail(error, "%s cannot take the shape %zux%zux%zu: give a --shape that it can",
-                   s->program->function, t.size.m, t.size.n, t.size.k);
-        return NULL;
-    }
-    if (g_strcmp0(o->fill, "index") == 0 && !fill_with_index(o, t.size, error))
+    if (!origin_choose_values(o, t.size, error))
         return NULL;
     for (size_t id = 0; id < G_N_ELEMENTS(o->shown); id++)
         options.shown[id] = o->shown[id];

@@ -30,12 +30,19 @@ bool origin_parse_options(int argc, char **argv, const command_help *help, const
                           origin *out, GError **error);
 /* Fails for an OpenCL kernel, whose instructions `subcommand` cannot show. */
 bool origin_has_instructions(const origin *o, const char *subcommand, GError **error);
+/* Likewise, for a subcommand that only calls a kernel. */
+bool origin_parse_call_options(int argc, char **argv, const command_help *help, const GOptionEntry *own,
+                               origin *out, GError **error);
+/* Refuses an -o that is one of the origin's files, or of `others`. Either may be null. */
+bool origin_spares_inputs(const origin *o, const char *path, char **others, GError **error);
 /* Whether the user chose the values, and so wants to see them. */
 static inline bool origin_has_values(const origin *o) { return o->fill || o->matrix_files[0]; }
 
 /* Builds a kernel, and reads its matrix files, whose sizes then stand as --shape. Does nothing for the other
  * kinds, or a second time. */
 bool origin_prepare(origin *o, GError **error);
+/* Refuses a shape that the prepared kernel cannot take, and sets `shown` as --fill says. */
+bool origin_choose_values(origin *o, shape size, GError **error);
 /* Prepares too. A kernel is called as `t` says; if that is null, at --shape or else at a readable shape. Of
  * `options`, which may be null, only the skip counts. */
 event_source *origin_open(origin *o, const trial *t, const record_options *options, GError **error);

@@ -6,6 +6,7 @@
 #include "inspect/tarmac/read.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool refuse_given(const char *const (*options)[2], size_t count, const char *reason, GError **error)
@@ -80,13 +81,12 @@ static bool parse_call(const char *text, origin *o, GError **error)
     return true;
 }
 
-bool origin_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *own,
-                          origin *out, GError **error)
+bool origin_parse_call_options(int argc, char **argv, const command_help *help, const GOptionEntry *own,
+                               origin *out, GError **error)
 {
-    g_autofree char *max_steps = NULL, *nth = NULL, *padding = NULL, *alpha = NULL, *beta = NULL;
+    g_autofree char *padding = NULL, *alpha = NULL, *beta = NULL;
     const GOptionArg text = G_OPTION_ARG_FILENAME;
     const GOptionEntry shared[] = {
-        {"max-steps", 0, 0, text, &max_steps, "Stop after this many instructions; 0 for no limit", "N"},
         {"padding", 0, 0, text, &padding, "Elements to add to lda, ldb and ldc", "A,B,C"},
         {"alpha", 0, 0, text, &alpha, "The value of alpha; by default 1", "X"},
         {"beta", 0, 0, text, &beta, "The value of beta; by default 0", "X"},
@@ -94,28 +94,39 @@ bool origin_parse_options(int argc, char **argv, const command_help *help, const
         {"matrix-a", 0, 0, text, &out->matrix_files[0], "Show values, with A from this file", "FILE"},
         {"matrix-b", 0, 0, text, &out->matrix_files[1], "Likewise B", "FILE"},
         {"matrix-c", 0, 0, text, &out->matrix_files[2], "Likewise what C holds before the call", "FILE"},
+    };
+    g_autoptr(GArray) options = console_join_options(own, shared, G_N_ELEMENTS(shared));
+    if (!kernel_parse_options(argc, argv, help, &g_array_index(options, GOptionEntry, 0), &out->request,
+                              error) ||
+        !scalars_parse(padding, alpha, beta, &out->scalars, error))
+        return false;
+    if (out->request.shape_count > 1)
+        return fail(error, "%s looks at one shape: give --shape once", argv[0]);
+    return values_agree(out, error);
+}
+
+bool origin_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *own,
+                          origin *out, GError **error)
+{
+    g_autofree char *max_steps = NULL, *nth = NULL;
+    const GOptionArg text = G_OPTION_ARG_FILENAME;
+    const GOptionEntry shared[] = {
+        {"max-steps", 0, 0, text, &max_steps, "Stop after this many instructions; 0 for no limit", "N"},
         {"call", 0, 0, text, &nth, "A linked program: which call of --function; by default 1", "N"},
         {"at", 0, 0, text, &out->at, "Tarmac: where the matrices lie", "A=ADDR,B=ADDR,C=ADDR"},
         {"program", 0, 0, text, &out->program, "Tarmac: the program that ran, for names and lines", "ELF"},
         {"cpu", 0, 0, text, &out->cpu, "Tarmac: whose records to follow", "NAME"},
     };
-    g_autoptr(GArray) options = g_array_new(TRUE, FALSE, sizeof(GOptionEntry));
-    for (; own->long_name; own++)
-        g_array_append_vals(options, own, 1);
-    g_array_append_vals(options, shared, G_N_ELEMENTS(shared));
-
-    request *r = &out->request;
-    if (!kernel_parse_options(argc, argv, help, &g_array_index(options, GOptionEntry, 0), r, error) ||
-        !parse_max_steps(max_steps, out, error) || !parse_call(nth, out, error) ||
-        !scalars_parse(padding, alpha, beta, &out->scalars, error))
+    g_autoptr(GArray) options = console_join_options(own, shared, G_N_ELEMENTS(shared));
+    if (!origin_parse_call_options(argc, argv, help, &g_array_index(options, GOptionEntry, 0), out, error) ||
+        !parse_max_steps(max_steps, out, error) || !parse_call(nth, out, error))
         return false;
-    if (r->shape_count > 1)
-        return fail(error, "%s looks at one shape: give --shape once", argv[0]);
+    const request *r = &out->request;
     if (request_is_linked_program(r))
         out->kind = ORIGIN_PROGRAM;
     else if (r->files && tarmac_is_trace(r->files[0]))
         out->kind = ORIGIN_TARMAC;
-    return options_suit_kind(out, error) && values_agree(out, error);
+    return options_suit_kind(out, error);
 }
 
 bool origin_has_instructions(const origin *o, const char *subcommand, GError **error)
@@ -125,4 +136,23 @@ bool origin_has_instructions(const origin *o, const char *subcommand, GError **e
                 "%s shows a CPU's instructions, and an OpenCL device does not show its own: "
                 "`glassmm why` follows one element, and `glassmm capture` shows values",
                 subcommand);
+}
+
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat a, b;
+    return one && other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+bool origin_spares_inputs(const origin *o, const char *path, char **others, GError **error)
+{
+    bool is_input = is_same_file(path, o->program);
+    for (char **file = o->request.files; file && *file; file++)
+        is_input |= is_same_file(path, *file);
+    for (char **file = others; file && *file; file++)
+        is_input |= is_same_file(path, *file);
+    for (size_t id = 0; id < G_N_ELEMENTS(o->matrix_files); id++)
+        is_input |= is_same_file(path, o->matrix_files[id]);
+    return !is_input || fail(error, "-o %s would replace an input: name another file", path);
 }

@@ -67,8 +67,10 @@ static void multiply(const char *path, float *values, size_t size, size_t tile)
         require(clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]), "set an argument");
     }
     const size_t global[] = {size, size}, local[] = {tile, tile};
-    require(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, global, local, 0, NULL, NULL), "launch the kernel");
-    require(clEnqueueReadBuffer(queue, buffers[2], CL_TRUE, 0, bytes, values + 2 * count, 0, NULL, NULL), "read C");
+    require(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, global, local, 0, NULL, NULL),
+            "launch the kernel");
+    require(clEnqueueReadBuffer(queue, buffers[2], CL_TRUE, 0, bytes, values + 2 * count, 0, NULL, NULL),
+            "read C");
 
     for (size_t i = 0; i < MATRICES; i++)
         clReleaseMemObject(buffers[i]);
@@ -93,7 +95,8 @@ int main(int argc, char **argv)
 {
     const size_t size = argc == 4 ? strtoul(argv[2], NULL, 10) : 128;
     const size_t tile = argc == 4 ? strtoul(argv[3], NULL, 10) : 32;
-    if ((argc != 2 && argc != 4) || size == 0 || size > LARGEST_SIZE || tile == 0 || tile % 2 || size % tile) {
+    if ((argc != 2 && argc != 4) || size == 0 || size > LARGEST_SIZE || tile == 0 || tile % 2 ||
+        size % tile) {
         fputs("usage: host KERNEL.cl [SIZE TILE], where TILE is even and divides SIZE\n", stderr);
         return EXIT_FAILURE;
     }
