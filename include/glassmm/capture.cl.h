@@ -239,12 +239,8 @@ GLASS_OVERLOAD __global uint *glass_put(__global uint *gc_p, glass_pointer gc_v)
 #define GLASS_POINTER(gc_space)                                         \
     GLASS_OVERLOAD glass_pointer glass_value(gc_space const volatile void *gc_v) \
     { glass_pointer gc_pointer = {(size_t)gc_v}; return gc_pointer; }
-GLASS_POINTER(__constant)
-#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_generic_address_space)
-GLASS_POINTER(__generic)
-#else
-GLASS_POINTER(__global) GLASS_POINTER(__local) GLASS_POINTER(__private)
-#endif
+/* The last is private, or generic where the compiler has that space. */
+GLASS_POINTER(__constant) GLASS_POINTER(__global) GLASS_POINTER(__local) GLASS_POINTER()
 
 GLASS_FUNCTION uint glass_length(__constant const char *gc_v)
 {

@@ -174,6 +174,16 @@ static void a_single_work_item_needs_no_atomics(void **state)
     clReleaseProgram(single);
 }
 
+/* PoCL takes 2.0, but without its generic address space. */
+static void the_header_builds_as_later_versions(void **state)
+{
+    (void)state;
+    if (device->is_simulator)
+        return;
+    clReleaseProgram(build("-cl-std=CL2.0"));
+    clReleaseProgram(build("-cl-std=CL3.0"));
+}
+
 /* Each copy has the exact size, so that a sanitizer sees any stray read. */
 static void a_damaged_buffer_is_refused_or_printed(void **state)
 {
@@ -219,6 +229,7 @@ int main(void)
         cmocka_unit_test(counters_carry_into_their_high_words),
         cmocka_unit_test(sites_and_arrays_give_typed_values),
         cmocka_unit_test(a_single_work_item_needs_no_atomics),
+        cmocka_unit_test(the_header_builds_as_later_versions),
         cmocka_unit_test(a_damaged_buffer_is_refused_or_printed),
     };
     g_autoptr(GArray) devices = opencl_devices(NULL);

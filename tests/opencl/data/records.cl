@@ -23,9 +23,18 @@ __kernel void types(GLASS_CAPTURE_PARAMETER)
 
 __kernel void sites(GLASS_CAPTURE_PARAMETER)
 {
-    float tile[20][20];
+    float tile[25][16];
     for (int i = 0; i < 400; i++)
-        tile[i / 20][i % 20] = i + 0.5f;
+        tile[i / 16][i % 16] = i + 0.5f;
     GLASS_CAPTURE_PRINTF(70, 1, tile[0][1]);
-    GLASS_CAPTURE_ARRAY(71, 9, 400, i, tile[i / 20][i % 20]);
+    GLASS_CAPTURE_ARRAY(71, 9, 400, i, tile[i / 16][i % 16]);
+}
+
+/* Only compiled: every kind of argument must find one overload. */
+enum colour { RED, GREEN };
+__kernel void overloads(volatile __global int *g, __constant float *c, __local char *l, GLASS_CAPTURE_PARAMETER)
+{
+    int own[2] = {0};
+    const enum colour colour = GREEN;
+    printf("%p %p %p %p %d %f %d %d %lld %d\n", g, c, l, own, *g, *c, *l, colour, 1LL, printf("nested"));
 }
