@@ -46,7 +46,7 @@ static spool_launch describe(const call *asked, const kernel_note *note, cl_devi
 
 static size_t first_size(const recording *run)
 {
-    bool modest = run->saved && (g_str_equal(run->launch.platform, "Oclgrind") || !pending_may_wait());
+    bool modest = run->saved && (run->is_simulated || !pending_may_wait());
     size_t size = layer_settings.first_bytes ? layer_settings.first_bytes
                   : modest                   ? MODEST_BYTES
                                              : ROOMY_BYTES;
@@ -60,6 +60,7 @@ static bool prepare(recording *run, const kernel_note *note, GError **error)
     if (!run->kernel)
         return false;
     run->buffer_index = note->argument_count;
+    run->is_simulated = g_str_equal(run->launch.platform, "Oclgrind");
     run->is_live = inputs_are_live(note, run->kernel);
     if (run->program->has_variables)
         g_set_error(&run->no_rerun, GLASSMM_ERROR, 0, "its program has global variables");

@@ -7,7 +7,7 @@
 
 typedef void CL_CALLBACK event_callback(cl_event event, cl_int status, void *data);
 
-static atomic_int unset_user_events;
+static atomic_int unset_user_events, unfinished_callbacks;
 static _Thread_local int callback_depth;
 
 static GMutex list_lock; /* never held over a call to the driver */
@@ -15,7 +15,7 @@ static GQueue waiting = G_QUEUE_INIT;
 static GRecMutex collect_lock; /* so that no thread exits while another has its launch in hand */
 static atomic_int owner;       /* the process that made the launches: a forked child must leave them alone */
 
-bool pending_may_wait(void) { return unset_user_events == 0 && callback_depth == 0; }
+bool pending_may_wait(void) { return unset_user_events == 0 && unfinished_callbacks == 0; }
 
 static void put(recording *run)
 {
@@ -24,7 +24,9 @@ static void put(recording *run)
     g_mutex_unlock(&list_lock);
 }
 
-static void collect(bool unfinished_too)
+typedef enum { WAIT_FOR_NONE, WAIT_FOR_DEVICES, WAIT_FOR_SIMULATORS_TOO } patience;
+
+static void collect(patience how)
 {
     if (!owner || callback_depth > 0 || owner != getpid())
         return;
@@ -35,7 +37,8 @@ static void collect(bool unfinished_too)
     g_mutex_unlock(&list_lock);
     for (recording *run; (run = g_queue_pop_head(&taken));) {
         cl_int status = QUERY(cl_int, driver.clGetEventInfo, run->event, CL_EVENT_COMMAND_EXECUTION_STATUS);
-        if (status <= CL_COMPLETE || (unfinished_too && !run->is_live))
+        bool worth_waiting = how >= (run->is_simulated ? WAIT_FOR_SIMULATORS_TOO : WAIT_FOR_DEVICES);
+        if (status <= CL_COMPLETE || (worth_waiting && !run->is_live && pending_may_wait()))
             recording_finish(run);
         else
             put(run);
@@ -43,9 +46,23 @@ static void collect(bool unfinished_too)
     g_rec_mutex_unlock(&collect_lock);
 }
 
-void pending_collect(void) { collect(false); }
+void pending_collect(void) { collect(WAIT_FOR_NONE); }
 
-static void collect_at_exit(void) { collect(pending_may_wait()); }
+static void *collect_all(void *unused)
+{
+    collect(WAIT_FOR_SIMULATORS_TOO);
+    return unused;
+}
+
+/* In a new thread, since exit() has already destroyed what the driver kept for this one. */
+static void collect_at_exit(void)
+{
+    if (callback_depth > 0 || owner != getpid())
+        return;
+    GThread *thread = g_thread_try_new(NULL, collect_all, NULL, NULL);
+    if (thread)
+        g_thread_join(thread);
+}
 
 void pending_add(recording *run)
 {
@@ -68,6 +85,9 @@ static cl_int set_user_event(cl_event event, cl_int execution_status)
     cl_int status = driver.clSetUserEventStatus(event, execution_status);
     if (status == CL_SUCCESS)
         unset_user_events--;
+    /* At exit a driver is half taken down, so leave it little. But another thread may be inside Oclgrind. */
+    if (pending_may_wait())
+        collect(WAIT_FOR_DEVICES);
     return status;
 }
 
@@ -82,14 +102,18 @@ static void CL_CALLBACK call_host(cl_event event, cl_int status, void *pointer)
     callback_depth++;
     callback->notify(event, status, callback->data);
     callback_depth--;
+    unfinished_callbacks--;
 }
 
 static cl_int set_event_callback(cl_event event, cl_int when, event_callback *notify, void *data)
 {
     host_callback *callback = g_memdup2(&(host_callback){notify, data}, sizeof *callback);
+    unfinished_callbacks++;
     cl_int status = driver.clSetEventCallback(event, when, notify ? call_host : NULL, callback);
-    if (status != CL_SUCCESS)
+    if (status != CL_SUCCESS) {
+        unfinished_callbacks--;
         g_free(callback);
+    }
     return status;
 }
 

@@ -5,8 +5,9 @@
 
 #include "runtime/layer/recording.h"
 
-/* False while a user event is unset, since the host may set it only after this call; and in a driver's
- * callback. */
+/* False while a user event is unset, since the host may set it only after this call. Likewise until every
+ * event's callback has returned: it holds up the driver, and may be this thread or need a lock that this
+ * thread has. */
 bool pending_may_wait(void);
 /* Takes the recording, and finishes it later. */
 void pending_add(recording *run);

@@ -16,6 +16,7 @@ typedef struct {
     cl_uint buffer_index; /* among the kernel's arguments */
     inputs *saved;        /* or null, and then `no_rerun` says why */
     GError *no_rerun;
+    bool is_simulated;
     bool is_live; /* see inputs_are_live */
     cl_event event;
 

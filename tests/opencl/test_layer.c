@@ -124,9 +124,9 @@ static void host_is_undisturbed_on_oclgrind(void **state G_GNUC_UNUSED)
 
 static void host_is_undisturbed_on_pocl(void **state G_GNUC_UNUSED)
 {
-    g_auto(outcome) run =
-        run_host((spool_settings){.device = "pocl", .first_bytes = ROOM_FOR_FEW},
-                 "user-event twice cloned sub-buffers host-pointer out-of-order callback threads no-finish");
+    g_auto(outcome) run = run_host(
+        (spool_settings){.device = "pocl", .first_bytes = ROOM_FOR_FEW},
+        "user-event twice cloned sub-buffers host-pointer out-of-order callback held-lock threads no-finish");
     assert_captured(&run);
     assert_true(launch_at(&run, 0)->rerun);
 }

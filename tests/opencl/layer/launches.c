@@ -137,6 +137,31 @@ static void callback(void)
     announce(2, 0);
 }
 
+static pthread_mutex_t host_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void CL_CALLBACK take_host_lock(cl_event event, cl_int status, void *lock)
+{
+    EXPECT(event && status == CL_COMPLETE);
+    pthread_mutex_lock(lock);
+    pthread_mutex_unlock(lock);
+}
+
+/* The driver sits in a callback until the launch has returned. */
+static void held_lock(void)
+{
+    cl_kernel kernel = fresh_kernel();
+    cl_event gate = clCreateUserEvent(context, NULL), first;
+    launch(queue, kernel, gate, &first);
+    OK(clSetEventCallback(first, CL_COMPLETE, take_host_lock, &host_lock));
+    pthread_mutex_lock(&host_lock);
+    OK(clSetUserEventStatus(gate, CL_COMPLETE));
+    launch(queue, kernel, NULL, NULL);
+    pthread_mutex_unlock(&host_lock);
+    OK(clFinish(queue));
+    announce(2, 0);
+    announce(3, 0);
+}
+
 enum { THREADS = 4, ROUNDS = 5 };
 
 static void *work(void *unused)
@@ -213,6 +238,7 @@ const scenario launch_scenarios[] = {{"twice", twice},
                                      {"user-event", user_event},
                                      {"out-of-order", out_of_order},
                                      {"callback", callback},
+                                     {"held-lock", held_lock},
                                      {"threads", threads},
                                      {"child", child},
                                      {"shared-memory", shared_memory},
