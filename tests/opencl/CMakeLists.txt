@@ -13,6 +13,8 @@ foreach(file IN LISTS files)
   set_tests_properties(${test} PROPERTIES LABELS opencl SKIP_RETURN_CODE 77
                        ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
 endforeach()
+# It needs no device, so it can run under the sanitizers with the library's tests.
+set_property(TEST opencl.formatter APPEND PROPERTY LABELS library)
 target_compile_definitions(opencl_test_records PRIVATE GLASSMM_SOURCE="${PROJECT_SOURCE_DIR}")
 
 add_executable(example_offline_host ${PROJECT_SOURCE_DIR}/examples/offline/host.c)
