@@ -33,7 +33,7 @@ static void blame(inquest *q)
 void blame_findings(subject *s, verdict *v)
 {
     inquest q = {.subject = s,
-                 .steps_left = MOST_STEPS,
+                 .steps_left = MOST_STEPS * blame_allowance(s),
                  .deadline = g_get_monotonic_time() + MOST_SECONDS * G_TIME_SPAN_SECOND};
     bool is_told = false;
     for (guint i = 0; i < v->findings->len; i++) {

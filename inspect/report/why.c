@@ -3,6 +3,7 @@
 
 #include "inspect/report/fold.h"
 #include "inspect/report/why_rows.h"
+#include "inspect/subject/twin.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -90,6 +91,15 @@ static char *name_group(const page *p, const GPtrArray *group)
     return g_strconcat("k = ", folded, NULL);
 }
 
+static char *name_places(const page *p, const GPtrArray *holdings)
+{
+    const holding *first = holdings->pdata[0], *last = holdings->pdata[holdings->len - 1];
+    g_autofree char *array = twin_local_array(p->terms->stage.subject, first->at);
+    g_autofree char *other = twin_local_array(p->terms->stage.subject, last->at);
+    return array && g_strcmp0(array, other) == 0 ? g_strconcat("local ", array, NULL)
+                                                 : way_fold_places(&p->way->source->scene, holdings);
+}
+
 static char *name_last_places(const page *p, const GPtrArray *group)
 {
     g_autoptr(GPtrArray) holdings = g_ptr_array_new();
@@ -99,7 +109,7 @@ static char *name_last_places(const page *p, const GPtrArray *group)
         if (last && location_is_register(last->at) == location_is_register(model->at))
             g_ptr_array_add(holdings, (void *)last);
     }
-    return holdings->len ? way_fold_places(&p->way->source->scene, holdings) : NULL;
+    return holdings->len ? name_places(p, holdings) : NULL;
 }
 
 static char *tell_fate(const page *p, const GPtrArray *group)
@@ -140,8 +150,7 @@ static void fill_cells(const page *p, const way_row *row, const fate *model, cha
     const bool is_operand = h->kind == HOP_LOAD && !location_is_register(h->holding->at);
     cells[CELL_DEED] = g_strjoin(" ", hop_name(h->kind), factor_name, NULL);
     cells[CELL_TERMS] = way_fold_numbers(row->ks);
-    cells[CELL_INTO] =
-        is_operand ? g_strdup("the multiply") : way_fold_places(&p->way->source->scene, row->holdings);
+    cells[CELL_INTO] = is_operand ? g_strdup("the multiply") : name_places(p, row->holdings);
     if (!h->at.step)
         cells[CELL_STEPS] = g_strdup("earlier");
     else if (row->last_step > h->at.step)

@@ -143,6 +143,20 @@ source_place symbols_place(symbols *s, uint64_t pc)
     return place;
 }
 
+const char *symbols_variable(symbols *s, uint64_t address)
+{
+    for (guint i = 0; i < s->modules->len; i++) {
+        const module *m = &g_array_index(s->modules, module, i);
+        GElf_Sym entry;
+        GElf_Off offset;
+        const char *name =
+            dwfl_module_addrinfo(m->file->module, address - m->shift, &offset, &entry, NULL, NULL, NULL);
+        if (name && GELF_ST_TYPE(entry.st_info) == STT_OBJECT && offset < entry.st_size)
+            return name;
+    }
+    return NULL;
+}
+
 bool symbols_find(symbols *s, const char *symbol, uint64_t *address, uint64_t *size)
 {
     for (guint i = 0; i < s->modules->len; i++) {

@@ -26,6 +26,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(symbols, symbols_free)
 
 /* The innermost line of the user's own: an inlined intrinsic counts as the line that uses it. */
 source_place symbols_place(symbols *s, uint64_t pc);
+/* The symbol of the variable that holds the address; null if there is none. */
+const char *symbols_variable(symbols *s, uint64_t address);
 bool symbols_find(symbols *s, const char *symbol, uint64_t *address, uint64_t *size);
 
 /* The text of a line without its indentation, or null if the file cannot be read. */

@@ -102,7 +102,9 @@ static char *write_entry(const subject *s, GError **error)
         g_string_append_printf(parameters, "%s%s given%zu", i ? ", " : "", type_of(use), i);
         g_string_append_printf(arguments, "%ssaved%zu", i ? ", " : "", i);
         if (use->role == ROLE_LOCAL) {
-            g_string_append_printf(text, "static _Alignas(128) char saved%zu[%d];\n", i, LOCAL_BYTES);
+            const char *name = s->program->parameters[i].name;
+            g_string_append_printf(text, "static _Alignas(128) char saved%zu[%d] __asm__(\"local%zu.%s\");\n",
+                                   i, LOCAL_BYTES, i, name ? name : "memory");
         } else {
             g_string_append_printf(text, "static %s saved%zu;\n", type_of(use), i);
             g_string_append_printf(saving, "saved%zu = given%zu; ", i, i);
@@ -159,4 +161,12 @@ subject *subject_twin(subject *s, GError **error)
     if (!s->twin)
         s->twin = open_twin(s, error);
     return s->twin;
+}
+
+/* clang calls it "kernel.As", or "kernel.As.0" once it is split. The entry's arrays are named alike. */
+char *twin_local_array(const subject *s, uint64_t address)
+{
+    const char *symbol = s && s->twin ? symbols_variable(runner_symbols(s->twin->runner), address) : NULL;
+    const char *dot = symbol ? strchr(symbol, '.') : NULL;
+    return dot ? g_strndup(dot + 1, strcspn(dot + 1, ".")) : NULL;
 }

@@ -7,5 +7,7 @@
 
 /* Built on first use, and owned by `s`. It has the same convention, and needs a twin_order before a call. */
 subject *subject_twin(subject *s, GError **error);
+/* The name of the __local array at an address of the twin; null if there is none, or `s` has no twin. */
+char *twin_local_array(const subject *s, uint64_t address);
 
 #endif

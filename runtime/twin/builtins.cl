@@ -31,7 +31,8 @@ GMM_BUILTIN void write_mem_fence(cl_mem_fence_flags flags) {}
 #define printf(...) 0
 #define prefetch(...) ((void)0)
 
-#define GMM_VECTORS(F, ...) F(2, __VA_ARGS__) F(3, __VA_ARGS__) F(4, __VA_ARGS__) F(8, __VA_ARGS__) F(16, __VA_ARGS__)
+#define GMM_VECTORS(F, ...) \
+    F(2, __VA_ARGS__) F(3, __VA_ARGS__) F(4, __VA_ARGS__) F(8, __VA_ARGS__) F(16, __VA_ARGS__)
 #define GMM_WIDTHS(F, ...) F(, __VA_ARGS__) GMM_VECTORS(F, __VA_ARGS__)
 #define GMM_REALS(EACH, F) EACH(F, float) EACH(F, double)
 #define GMM_INTEGERS(EACH, F) EACH(F, int) EACH(F, uint) EACH(F, long) EACH(F, ulong)
@@ -79,7 +80,8 @@ GMM_WIDTHS(GMM_SELECT, double, long)
 #define GMM_CONVERT_FROM(To, From) \
     GMM_BUILTIN To convert_##To(From x) { return x; } GMM_VECTORS(GMM_CONVERT, To, From)
 #define GMM_CONVERT_TO(To) \
-    GMM_CONVERT_FROM(To, float) GMM_CONVERT_FROM(To, double) GMM_CONVERT_FROM(To, int) GMM_CONVERT_FROM(To, uint)
+    GMM_CONVERT_FROM(To, float) GMM_CONVERT_FROM(To, double) \
+    GMM_CONVERT_FROM(To, int) GMM_CONVERT_FROM(To, uint)
 GMM_CONVERT_TO(float)
 GMM_CONVERT_TO(double)
 GMM_CONVERT_TO(int)

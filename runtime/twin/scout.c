@@ -100,26 +100,40 @@ static void note_store(const uint8_t *to, size_t bytes)
         word_at((uintptr_t)to + at)->writer = (uint32_t)progress->turn + 1;
 }
 
-/* What clang's -fsanitize=kernel-address calls before each access. */
-#define HOOK(name, symbol, parameters, body) \
-    void name parameters __asm__(symbol);    \
-    void name parameters { body; }
-#define HOOKS(size, parameters, bytes)                                                                   \
-    HOOK(glassmm_twin_load##size, "__asan_load" #size "_noabort", parameters, note_load(address, bytes)) \
-    HOOK(glassmm_twin_store##size, "__asan_store" #size "_noabort", parameters, note_store(address, bytes))
-HOOKS(1, (const uint8_t *address), 1)
-HOOKS(2, (const uint8_t *address), 2)
-HOOKS(4, (const uint8_t *address), 4)
-HOOKS(8, (const uint8_t *address), 8)
-HOOKS(16, (const uint8_t *address), 16)
-HOOKS(N, (const uint8_t *address, size_t bytes), bytes)
-HOOK(glassmm_twin_copy, "__asan_memcpy", (uint8_t *to, const uint8_t *from, size_t bytes),
-     note_load(from, bytes);
-     note_store(to, bytes); memmove(to, from, bytes))
-HOOK(glassmm_twin_move, "__asan_memmove", (uint8_t *to, const uint8_t *from, size_t bytes),
-     glassmm_twin_copy(to, from, bytes))
-HOOK(glassmm_twin_set, "__asan_memset", (uint8_t *to, int value, size_t bytes), note_store(to, bytes);
-     memset(to, value, bytes))
+/* What clang's -fsanitize=kernel-address calls before each access, and in place of memcpy and its like. */
+#define HOOKS(size, bytes, ...)                                                          \
+    void glassmm_twin_load##size(__VA_ARGS__) __asm__("__asan_load" #size "_noabort");   \
+    void glassmm_twin_store##size(__VA_ARGS__) __asm__("__asan_store" #size "_noabort"); \
+    void glassmm_twin_load##size(__VA_ARGS__) { note_load(address, bytes); }             \
+    void glassmm_twin_store##size(__VA_ARGS__) { note_store(address, bytes); }
+HOOKS(1, 1, const uint8_t *address)
+HOOKS(2, 2, const uint8_t *address)
+HOOKS(4, 4, const uint8_t *address)
+HOOKS(8, 8, const uint8_t *address)
+HOOKS(16, 16, const uint8_t *address)
+HOOKS(N, bytes, const uint8_t *address, size_t bytes)
+
+void *glassmm_twin_move(void *to, const void *from, size_t bytes) __asm__("__asan_memmove");
+void *glassmm_twin_copy(void *to, const void *from, size_t bytes) __asm__("__asan_memcpy");
+void *glassmm_twin_set(void *to, int value, size_t bytes) __asm__("__asan_memset");
+
+void *glassmm_twin_move(void *to, const void *from, size_t bytes)
+{
+    note_load(from, bytes);
+    note_store(to, bytes);
+    return memmove(to, from, bytes);
+}
+
+void *glassmm_twin_copy(void *to, const void *from, size_t bytes)
+{
+    return glassmm_twin_move(to, from, bytes);
+}
+
+void *glassmm_twin_set(void *to, int value, size_t bytes)
+{
+    note_store(to, bytes);
+    return memset(to, value, bytes);
+}
 
 static bool find_principals(twin_kernel *watched, uint64_t group)
 {

@@ -1,4 +1,4 @@
-/* void glassmm_twin_switch(void **from, void *to): leaves one fiber for another. A fiber is its stack pointer. */
+/* glassmm_twin_switch(void **from, void *to) leaves one fiber for another. A fiber is its stack pointer. */
     .text
     .globl glassmm_twin_switch
     .type glassmm_twin_switch, @function

@@ -94,7 +94,7 @@ def test_vectors_helpers_macros_and_a_local_argument(why):
     ("right", "wrong", "kind"),
     [
         ("k0 < K;", "k0 + T <= K;", "missing-terms"),
-        ("Bs[k][x], acc", "Bs[x][k], acc", "foreign-terms"),
+        ("k < T;", "k < T - 1;", "missing-terms"),
         ("if (row < M && col < N)", "if (row < M - 1 && col < N)", "unwritten"),
     ],
 )
@@ -104,6 +104,14 @@ def test_check_names_the_line_and_no_instruction_of_the_host(check, kernel, righ
     finding = next(f for f in report["findings"] if f["kind"] == kind)
     assert (finding["file"], finding["line"]) == ("mm.cl", line_of(source, wrong))
     assert finding["instruction"] is None
+
+
+def test_a_tile_that_is_written_crosswise_has_both_lines_named(check, glassmm, kernel):
+    name = kernel(TILED.replace("Bs[y][x] =", "Bs[x][y] ="), "mm.cl")
+    finding = check(name, "--shape", "3x3x3")["findings"][0]
+    assert finding["line"] == line_of(TILED, "mad(")
+    assert f"Bs, written at line {line_of(TILED, 'Bs[y][x] =')}" in finding["advice"]
+    assert "local Bs" in glassmm("why", name, "--shape", "3x3x3", "--element", "1,2").stdout
 
 
 @pytest.mark.parametrize(

@@ -17,11 +17,11 @@ course *course_start(inquest *q, const trial *t, course_detail detail)
 
 course *course_start_for(inquest *q, const trial *t, course_detail detail, size_t row, size_t column)
 {
-    const record_options options = {.max_steps = MIN(q->steps_left, MOST_STEPS_IN_A_COURSE),
-                                    .has_element =
-                                        q->finding->has_element && row < t->size.m && column < t->size.n,
-                                    .row = row,
-                                    .column = column};
+    const record_options options = {
+        .max_steps = MIN(q->steps_left, MOST_STEPS_IN_A_COURSE * blame_allowance(q->subject)),
+        .has_element = q->finding->has_element && row < t->size.m && column < t->size.n,
+        .row = row,
+        .column = column};
     const bool steps_one_element = options.has_element && q->subject->program->opencl;
     const double terms = (double)t->size.k * (steps_one_element ? 1 : (double)t->size.m * (double)t->size.n);
     if (terms > (double)options.max_steps * MOST_TERMS_IN_A_STEP || g_get_monotonic_time() > q->deadline)
@@ -103,14 +103,23 @@ static void add_pace(course *c, const event *e)
         g_array_set_size(c->calls, c->calls->len - 1);
 }
 
+static bool stop(course *c, const char *obstacle)
+{
+    if (!c->inquest->obstacle)
+        c->inquest->obstacle = g_strdup(obstacle);
+    return false;
+}
+
 bool course_next(course *c)
 {
     if (g_get_monotonic_time() > c->inquest->deadline)
-        return false;
+        return stop(c, "stepping the kernel took too long");
     g_autoptr(GError) ignored = NULL;
     const stream_state state = c->labeller ? labeller_next(c->labeller, &c->step, &ignored)
                                            : c->source->next(c->source, &c->event, &ignored);
     c->is_whole = state == STREAM_ENDED;
+    if (state == STREAM_TRUNCATED)
+        return stop(c, c->source->notes->len ? c->source->notes->pdata[0] : "the call has too many steps");
     if (state != STREAM_GOING)
         return false;
     c->inquest->steps_left -= c->inquest->steps_left > 0;

@@ -5,12 +5,15 @@
 #include "inspect/check/finding.h"
 #include "inspect/label/labeller.h"
 
+/* The budgets of steps are multiplied by this: a twin steps the work-items that fill whole tiles. */
+static inline uint64_t blame_allowance(const subject *s) { return s->program->opencl ? 4 : 1; }
+
 typedef struct {
     subject *subject;
     finding *finding;
     uint64_t steps_left;
     gint64 deadline;
-    char *obstacle; /* why the first call that could not be recorded was not; else null */
+    char *obstacle; /* why a call could not be recorded to its end; else null */
 } inquest;
 
 typedef struct {

@@ -163,7 +163,10 @@ static uint64_t loop_of_neighbour(const course *failing, const trial *shown, int
         return 0;
     const size_t from = size_along(shown, axis);
     trial t = *shown;
-    if (!resize(q->subject, &t, axis, 2 * from + EVERY_GROWTH_UP_TO))
+    /* The loop over a loaded OpenCL tile is as long in any call: a larger one would show the loop around it.
+     */
+    const bool is_in_tile = q->subject->program->opencl && w.kind == WORK_MULTIPLY && axis == DEPTH;
+    if (is_in_tile || !resize(q->subject, &t, axis, 2 * from + EVERY_GROWTH_UP_TO))
         return next_exit(failing, near->paces->len);
     for (w.at[axis] = from; w.at[axis] < MIN(size_along(&t, axis), from + WIDEST_TILE); w.at[axis]++) {
         if (arrives(q, &t, w.at))

@@ -45,7 +45,7 @@ static bool serves_only_once(uint64_t load, const GArray *fates)
 /* The wrong factor's load, if the right one was never read, or else the multiply. */
 static suspect suspect_mismatch(const course *c, const GArray *fates, const fate *missing, GHashTable *loaded)
 {
-    const suspect multiply = {missing->at.step, "multiplies the wrong pair"};
+    suspect multiply = {.step = missing->at.step, .deed = "multiplies the wrong pair"};
     const factor wrong = missing->culprit;
     for (const fate *t = fate_at(fates, 0); t < fate_at(fates, 0) + fates->len; t++) {
         const size_t side =
@@ -54,11 +54,11 @@ static suspect suspect_mismatch(const course *c, const GArray *fates, const fate
             t->term.factors[side].matrix != wrong.matrix || t->term.factors[side].index != wrong.index)
             continue;
         const hop *load = &g_array_index(t->legs[side], hop, 0);
-        const bool is_packed = last_hop(t->legs[side], HOP_COPY) != NULL;
+        multiply.copy = last_hop(t->legs[side], HOP_COPY);
         if (load->kind == HOP_LOAD && serves_only_once(load->at.step, fates) &&
             (!g_hash_table_contains(loaded, cell_key(missing->term.factors[side])) ||
-             (!is_packed && !is_needed(c, wrong))))
-            return (suspect){load->at.step, "loads the wrong factor"};
+             (!multiply.copy && !is_needed(c, wrong))))
+            return (suspect){.step = load->at.step, .deed = "loads the wrong factor"};
         break;
     }
     return multiply;
@@ -76,7 +76,7 @@ static suspect suspect_loss(const GArray *fates)
     for (size_t i = 0; i < G_N_ELEMENTS(losses); i++) {
         const fate *t = first_of(fates, losses[i].kind);
         if (t && t->at.step && (!first.step || t->at.step < first.step))
-            first = (suspect){t->at.step, losses[i].deed};
+            first = (suspect){.step = t->at.step, .deed = losses[i].deed};
     }
     return first;
 }
@@ -87,7 +87,8 @@ static suspect suspect_reduction(const GArray *fates)
     for (const fate *t = fate_at(fates, 0); t < fate_at(fates, 0) + fates->len; t++) {
         if (t->kind == FATE_LEFT_OUT && t->last && t->last->made == MADE_BY_SUM && t->legs[LEG_TERM]->len &&
             t->last->lane != g_array_index(t->legs[LEG_TERM], hop, 0).holding->lane)
-            return (suspect){t->last->step, "ends a reduction with the term still in another lane"};
+            return (suspect){.step = t->last->step,
+                             .deed = "ends a reduction with the term still in another lane"};
     }
     return (suspect){0};
 }
@@ -96,16 +97,16 @@ static suspect suspect_reduction(const GArray *fates)
 static suspect suspect_misplacing(const GArray *fates)
 {
     const fate *t = first_of(fates, FATE_MISPLACED);
-    return (suspect){t && !first_of(fates, FATE_ARRIVED) ? t->at.step : 0,
-                     "stores the element's sum in another place"};
+    return (suspect){.step = t && !first_of(fates, FATE_ARRIVED) ? t->at.step : 0,
+                     .deed = "stores the element's sum in another place"};
 }
 
 static suspect suspect_surplus(const GArray *fates)
 {
     const fate *repeated = first_of(fates, FATE_REPEATED), *foreign = first_of(fates, FATE_FOREIGN);
     if (repeated)
-        return (suspect){repeated->at.step, "brings the term in again"};
-    return (suspect){foreign ? foreign->at.step : 0, "is where the foreign terms come in"};
+        return (suspect){.step = repeated->at.step, .deed = "brings the term in again"};
+    return (suspect){.step = foreign ? foreign->at.step : 0, .deed = "is where the foreign terms come in"};
 }
 
 /* A term with the wrong coefficient: its last scaling, or the store if it had none. */
@@ -117,8 +118,8 @@ static suspect suspect_scale(const course *c, const GArray *fates)
         if (t->kind != FATE_ARRIVED || fabs(t->term.coefficient - due) <= 1e-6 * fabs(due))
             continue;
         const hop *scale = last_hop(t->legs[LEG_TERM], HOP_SCALE);
-        return scale ? (suspect){scale->at.step, "is the last to scale the term"}
-                     : (suspect){t->at.step, "stores the wrongly scaled sum"};
+        return scale ? (suspect){.step = scale->at.step, .deed = "is the last to scale the term"}
+                     : (suspect){.step = t->at.step, .deed = "stores the wrongly scaled sum"};
     }
     return (suspect){0};
 }

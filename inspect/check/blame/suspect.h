@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t step; /* 0 for none */
     const char *deed;
+    const hop *copy; /* that put a wrong factor where the multiply found it; else null */
 } suspect;
 
 static inline const fate *fate_at(const GArray *fates, guint i) { return &g_array_index(fates, fate, i); }

@@ -1,6 +1,7 @@
 /* Follows the terms of a finding's element through its call, and blames a step or a loop. */
 #include "inspect/check/blame/rules.h"
 #include "inspect/check/blame/suspect.h"
+#include "inspect/subject/twin.h"
 
 static bool blame_undone(const course *c, const GArray *fates, moment store)
 {
@@ -60,6 +61,18 @@ static void note_loads(const course *c, GHashTable *loaded)
     }
 }
 
+/* Where a tile is written one way and read another, either line may be the one to change. */
+static void mention_tile(inquest *q, const hop *copy)
+{
+    g_autofree char *array = copy ? twin_local_array(q->subject, copy->holding->at) : NULL;
+    if (!array || !copy->at.place.line)
+        return;
+    g_autofree char *earlier = q->finding->advice;
+    q->finding->advice =
+        g_strdup_printf("%s%sThe wrong factor comes from %s, written at line %d.", earlier ? earlier : "",
+                        earlier ? " " : "", array, copy->at.place.line);
+}
+
 bool blame_terms(inquest *q)
 {
     const finding *f = q->finding;
@@ -84,5 +97,6 @@ bool blame_terms(inquest *q)
 
     g_autoptr(GArray) fates = follower_fates(watcher, true);
     const suspect found = suspect_among(c, fates, loaded);
+    mention_tile(q, found.copy);
     return course_blame(c, found.step, found.deed) || blame_undone(c, fates, store);
 }
