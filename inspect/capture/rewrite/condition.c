@@ -137,8 +137,10 @@ static token *settle_names(pass *p, const token *list)
 {
     token_list out = {0};
     for (const token *t = list; t; t = t->next) {
+        /* Tokens that a macro brought together must not fuse, but __has_include(<a.h>) must stay whole. */
+        bool beside_macro = t->from || (out.last && out.last->from);
         token *copy = tokens_append(p->store, &out, t);
-        copy->spaced = true;
+        copy->spaced |= beside_macro;
         bool tests = token_is(t, "defined"), enclosed = tests && token_is(t->next, "(");
         const token *name = enclosed ? t->next->next : tests ? t->next : t;
         gpointer definition;

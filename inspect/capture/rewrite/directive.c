@@ -166,7 +166,7 @@ static token *obey(pass *p, token *name)
     } else if (token_is(name, "pragma") && token_is(operands, "once")) {
         g_hash_table_add(p->once, (char *)identity(p, current_file(p)->path));
     } else if (token_is(name, "include_next") || token_one_of(operands, "push_macro pop_macro")) {
-        pass_fail(p, name, "%s is not supported", token_is(name, "pragma") ? operands->text : name->text);
+        pass_fail(p, name, "#include_next, push_macro and pop_macro are not supported");
     } else if (token_is(name, "pragma") && operands && !token_one_of(operands, "OPENCL STDC")) {
         name->next->next = macro_expand_list(p, operands->next, false); /* as in `unroll TILE` */
         return hand_on(p, name, operands);

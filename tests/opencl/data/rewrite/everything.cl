@@ -31,7 +31,7 @@ it's not even code {
 #elif !defined M_PI_F
 #error no pi
 #elif defined(__has_attribute)
-#if __has_attribute(overloadable)
+#if __has_attribute(overloadable) && __has_include(<deep/beside.h>)
 #define OVERLOAD __attribute__((overloadable))
 #endif
 #endif
