@@ -164,38 +164,11 @@ static bool plan_by_probing(subject *s, prober *p, const size_t *local, unsigned
             s,
             "no local size gave whole sums, so %s is taken from the source: if it is not meant, give --local",
             s->launch.local);
+    if (!local[0] && (p->clues.has_local_id[0] || p->clues.has_local_id[1]) && tiling_items(&t) == 1)
+        note(s, "%s is launched in groups of one work-item, where nothing can race: give --local to try more",
+             s->program->function);
     keep_built_in_sizes(s, p, &t);
     return s->request->global || plan_global(s, p, &t, dimensions, error);
-}
-
-bool plan_launch(subject *s, GError **error)
-{
-    const request *r = s->request;
-    size_t local_bytes = 0, local[MOST_DIMENSIONS] = {0}, global[MOST_DIMENSIONS];
-    if (!plan_local_bytes(s, &local_bytes, error))
-        return false;
-    prober p = prober_new(s, local_bytes);
-    const shape easy = {easy_size, easy_size, easy_size};
-    unsigned dimensions = MAX(p.clues.dimensions, 1);
-    if ((r->global && !launch_evaluate_list("--global", r->global, easy, global, &dimensions, error)) ||
-        !read_local(s, local, &dimensions, error))
-        return false;
-    s->launch.global_by_rows = s->launch.global_by_columns = g_intern_string(r->global);
-    s->launch.local = g_intern_string(r->local);
-
-    if (!p.clues.dimensions || (r->global && !p.clues.has_groups)) {
-        for (size_t d = 0; d < MOST_DIMENSIONS; d++)
-            local[d] = MAX(local[d], 1);
-    }
-    if (local[0] && !s->launch.local)
-        s->launch.local = word_sizes(local, dimensions);
-    if (!p.clues.dimensions && !r->global)
-        s->launch.global_by_rows = s->launch.global_by_columns = s->launch.local;
-    bool is_settled = s->launch.global_by_rows && s->launch.local && (p.size_count > 1 || r->shape_count);
-    if (p.clues.dimensions && !is_settled && !plan_by_probing(s, &p, local, dimensions, error))
-        return false;
-    ndrange range;
-    return launch_evaluate(&s->launch, LAYOUT_ROW, r->shape_count ? r->shapes[0] : easy, &range, error);
 }
 
 /* The least whose multiples give a legal launch, as 16 does for --global N,M --local 16,16. */
@@ -213,6 +186,53 @@ static size_t legal_multiple(const launch_rule *rule, size_t which)
             return multiple;
     }
     return 1;
+}
+
+static void note_illegal_sizes(subject *s)
+{
+    g_autoptr(GString) sizes = g_string_new(NULL);
+    for (size_t d = 0; d < 3; d++) {
+        size_t multiple = legal_multiple(&s->launch, d);
+        if (multiple > 1)
+            g_string_append_printf(sizes, "%s%c=%zu", sizes->len ? "," : "", "MNK"[d], multiple);
+    }
+    if (sizes->len && !s->request->shape_count)
+        note(s, "this --global is a legal launch only for multiples of %s, so no other sizes are tried",
+             sizes->str);
+}
+
+bool plan_launch(subject *s, GError **error)
+{
+    const request *r = s->request;
+    size_t local_bytes = 0, local[MOST_DIMENSIONS] = {0}, global[MOST_DIMENSIONS];
+    if (!plan_local_bytes(s, &local_bytes, error))
+        return false;
+    prober p = prober_new(s, local_bytes);
+    const shape easy = {easy_size, easy_size, easy_size};
+    unsigned dimensions = MAX(p.clues.dimensions, 1);
+    if ((r->global && !launch_evaluate_list("--global", r->global, easy, global, &dimensions, error)) ||
+        !read_local(s, local, &dimensions, error))
+        return false;
+    if (dimensions < MIN(p.clues.dimensions, 2))
+        return fail(error, "%s reads ids in two dimensions: give two sizes in %s", s->program->function,
+                    r->local ? "--local" : "--global");
+    s->launch.global_by_rows = s->launch.global_by_columns = g_intern_string(r->global);
+    s->launch.local = g_intern_string(r->local);
+
+    if (!p.clues.dimensions || (r->global && !p.clues.has_groups)) {
+        for (size_t d = 0; d < MOST_DIMENSIONS; d++)
+            local[d] = MAX(local[d], 1);
+    }
+    if (local[0] && !s->launch.local)
+        s->launch.local = word_sizes(local, dimensions);
+    if (!p.clues.dimensions && !r->global)
+        s->launch.global_by_rows = s->launch.global_by_columns = s->launch.local;
+    bool is_settled = s->launch.global_by_rows && s->launch.local && (p.size_count > 1 || r->shape_count);
+    if (p.clues.dimensions && !is_settled && !plan_by_probing(s, &p, local, dimensions, error))
+        return false;
+    note_illegal_sizes(s);
+    ndrange range;
+    return launch_evaluate(&s->launch, LAYOUT_ROW, r->shape_count ? r->shapes[0] : easy, &range, error);
 }
 
 shape plan_multiples(const subject *s, matrix_layout layout)

@@ -15,10 +15,9 @@ static bool is_allowed(const prober *p, const tiling *t)
 
 static bool measure(prober *p, tiling *t, bool needs_whole, GError **error)
 {
-    if (!tiling_measure(p, t, needs_whole, error))
+    if (p->clues.reads_grid && p->clues.dimensions == 2 && !tiling_measure_grid(p, t, error))
         return false;
-    bool may_need_grid = p->clues.reads_grid && p->clues.dimensions == 2 && t->returned;
-    return t->is_solid || !may_need_grid || tiling_measure_grid(p, t, error);
+    return t->is_solid || tiling_measure(p, t, needs_whole, error);
 }
 
 /* What the source suggests; its first size is 0 if nothing. */

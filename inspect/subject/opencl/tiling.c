@@ -108,8 +108,9 @@ bool tiling_measure(prober *p, tiling *t, bool needs_whole, GError **error)
 
 bool tiling_measure_grid(prober *p, tiling *t, GError **error)
 {
-    const size_t side =
-        GRID_SIDE % (2 * MAX(t->local[0], t->local[1])) ? 2 * t->local[0] * t->local[1] : GRID_SIDE;
+    size_t side = GRID_SIDE;
+    while (side <= p->side && (side % t->local[0] || side % (2 * t->local[1])))
+        side++;
     const size_t along = side / t->local[0], across = side / t->local[1];
     g_auto(footprints) f = {0};
     if (side > p->side)
@@ -123,14 +124,16 @@ bool tiling_measure_grid(prober *p, tiling *t, GError **error)
     t->width = t->local[second_goes_along];
     t->height = t->local[!second_goes_along];
     t->line = p->size_count ? p->side : side;
-    t->is_solid = f.one.cells->len == side * side && filled(&f.one, side).width == side;
+    t->returned = f.one.returned;
+    t->is_solid = f.one.cells->len == side * side && filled(&f.one, side).width == side &&
+                  2 * f.pairs[1].cells->len == side * side;
     t->is_whole = t->is_solid && f.one.terms == side;
     return true;
 }
 
 bool tiling_ignores_edges(prober *p, const tiling *t, bool *out, GError **error)
 {
-    /* With sizes of 1, the rectangle's far corner has this index. */
+    /* With sizes of 1, the rectangle's far corner has this index, or more if the launch sets the stride. */
     size_t corner = (t->width < t->line ? t->width - 1 : 0) + (t->height < t->line ? t->height - 1 : 0);
     g_auto(footprint) f = {0};
     *out = false;
@@ -138,6 +141,6 @@ bool tiling_ignores_edges(prober *p, const tiling *t, bool *out, GError **error)
         return true;
     if (!probe(p, 1, t->local, one_group, &f, error))
         return false;
-    *out = f.cells->len && cell(&f, f.cells->len - 1) == corner;
+    *out = f.cells->len && cell(&f, f.cells->len - 1) >= corner;
     return true;
 }

@@ -140,3 +140,11 @@ __kernel void blas(uint m, uint n, uint k, double alpha, __global double *a, lon
         sum += a[i + p * lda] * b[p + j * ldb];
     c[i + j * ldc] = alpha * sum + (beta == 0 ? 0 : beta * c[i + j * ldc]);
 }
+
+/* As FPGA vendors' samples go: M is known only to the launch, which also sets C's stride. */
+__kernel __attribute__((reqd_work_group_size(8, 8, 1))) void
+widths_only(__global float *restrict C, __global float *A, __global float *B, int A_width, int B_width)
+{
+    int i = get_group_id(1) * 8 + get_local_id(1), j = get_group_id(0) * 8 + get_local_id(0);
+    C[get_global_id(1) * get_global_size(0) + get_global_id(0)] = dot_of(B_width, A_width, A, B, i, j);
+}
