@@ -77,7 +77,8 @@ static void describe_signal(const fault_site *site, finding *f)
 {
     const outcome *o = site->outcome;
     bool from_processor = o->state && o->signal_code > 0;
-    if (from_processor && (o->signal == SIGSEGV || o->signal == SIGBUS)) {
+    /* An OpenCL driver's child reports the address alone. */
+    if (o->signal_code > 0 && (o->signal == SIGSEGV || o->signal == SIGBUS)) {
         describe_bad_access(site, f);
     } else if (from_processor &&
                (o->signal == SIGILL || (o->signal == SIGTRAP && o->state->isa == ISA_A64))) {

@@ -48,12 +48,14 @@ static size_t room(const prober *p)
     return (side + SPARE_LINES) * side;
 }
 
-static footprint read_output(const window *w, element_type type, double filling)
+static footprint read_output(const prober *p, const window *w, element_type type, double filling)
 {
     footprint f = {.returned = true, .cells = g_array_new(false, false, sizeof(size_t))};
     double first = 0;
     bool is_even = true;
-    for (size_t i = 0, count = w->bytes / element_size(type); i < count; i++) {
+    /* A write past the end of C is for the sweep to find, and must not spoil the picture. */
+    const size_t count = p->size_count >= 3 ? p->side * p->side : w->bytes / element_size(type);
+    for (size_t i = 0; i < count; i++) {
         double value = element_get(type, w->data, i);
         if (value == filling)
             continue;
@@ -96,19 +98,20 @@ static bool lay_arguments(const prober *p, size_t side, element_type type, doubl
 }
 
 /* Of the buffers that changed, the last, unless one is named as C. */
-static void find_output(const program *p, const window *windows, element_type type, double filling,
+static void find_output(const prober *p, const window *windows, element_type type, double filling,
                         footprint *out)
 {
-    for (size_t i = 0; i < p->parameter_count; i++) {
-        if (!windows[i].data || p->parameters[i].is_const)
+    const program *kernel = p->subject->program;
+    for (size_t i = 0; i < kernel->parameter_count; i++) {
+        if (!windows[i].data || kernel->parameters[i].is_const)
             continue;
-        g_auto(footprint) next = read_output(&windows[i], type, filling);
+        g_auto(footprint) next = read_output(p, &windows[i], type, filling);
         if (!next.cells->len)
             continue;
         footprint beaten = *out;
         *out = next;
         next = beaten;
-        if (hint_from_name(&p->parameters[i]).role == ROLE_C)
+        if (hint_from_name(&kernel->parameters[i]).role == ROLE_C)
             return;
     }
 }
@@ -138,6 +141,6 @@ bool probe(prober *p, size_t side, const size_t local[MOST_DIMENSIONS], const si
     p->hangs += o.ending == CALL_HUNG;
     p->crashes += !out->returned && o.ending != CALL_HUNG;
     if (out->returned)
-        find_output(s->program, windows, type, filling, out);
+        find_output(p, windows, type, filling, out);
     return true;
 }

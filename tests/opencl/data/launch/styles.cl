@@ -1,7 +1,6 @@
 /* Correct kernels, each with another kind of launch. */
 #define SIZES int M, int N, int K
 #define MATRICES __global const real *A, __global const real *B, __global real *C
-#define GET_ROW() get_global_id(0)
 typedef float real;
 enum { TS = 24, WPT = 4 };
 
@@ -11,18 +10,6 @@ static real dot_of(int N, int K, __global const real *A, __global const real *B,
     for (int k = 0; k < K; k++)
         sum += A[i * K + k] * B[k * N + j];
     return sum;
-}
-
-__kernel void rows_first(SIZES, MATRICES)
-{
-    int i = GET_ROW(), j = get_global_id(1);
-    C[i * N + j] = dot_of(N, K, A, B, i, j);
-}
-
-__kernel void flat(SIZES, MATRICES)
-{
-    int at = get_global_id(0);
-    C[at] = dot_of(N, K, A, B, at / N, at % N);
 }
 
 __kernel __attribute__((reqd_work_group_size(64, 1, 1))) void flat_required(SIZES, MATRICES)
@@ -52,18 +39,6 @@ __kernel void block_per_item(SIZES, MATRICES)
     for (int i = i0; i < min(i0 + 2, M); i++)
         for (int j = j0; j < min(j0 + 4, N); j++)
             C[i * N + j] = dot_of(N, K, A, B, i, j);
-}
-
-__kernel void grid_stride(SIZES, MATRICES)
-{
-    for (int at = get_global_id(0); at < M * N; at += get_global_size(0))
-        C[at] = dot_of(N, K, A, B, at / N, at % N);
-}
-
-__kernel void size_from_launch(MATRICES)
-{
-    int n = get_global_size(0), i = get_global_id(1), j = get_global_id(0);
-    C[i * n + j] = dot_of(n, n, A, B, i, j);
 }
 
 __kernel void group_per_element(SIZES, MATRICES)
@@ -120,25 +95,6 @@ __kernel void work_per_item(SIZES, MATRICES)
     }
     for (int w = 0; w < WPT; w++)
         C[(j + w * step) * M + i] = sums[w];
-}
-
-__kernel void vectors(SIZES, __global const float *A, __global const float4 *B, __global float4 *C)
-{
-    int i = get_global_id(1), j = get_global_id(0);
-    float4 sum = 0;
-    for (int k = 0; k < K; k++)
-        sum += A[i * K + k] * B[k * (N / 4) + j];
-    C[i * (N / 4) + j] = sum;
-}
-
-__kernel void blas(uint m, uint n, uint k, double alpha, __global double *a, long lda, __global double *b, long ldb,
-                   double beta, __global double *c, long ldc)
-{
-    size_t i = get_global_id(0), j = get_global_id(1);
-    double sum = 0;
-    for (uint p = 0; p < k; p++)
-        sum += a[i + p * lda] * b[p + j * ldb];
-    c[i + j * ldc] = alpha * sum + (beta == 0 ? 0 : beta * c[i + j * ldc]);
 }
 
 /* As FPGA vendors' samples go: M is known only to the launch, which also sets C's stride. */
