@@ -75,7 +75,8 @@ int main(int argc, char **argv)
     }
     json_t *answer = error ? NULL : lists ? describe_devices(s.devices) : describe_program(&s, &error);
     if (!answer)
-        answer = json_pack("{s:s}", "error", g_utf8_make_valid(error->message, -1));
+        answer = json_pack("{s:s}", "error",
+                           g_utf8_make_valid(error ? error->message : "a name is not UTF-8", -1));
     /* On a line of its own, after whatever the driver has printed. */
     printf("\n%s", json_dumps(answer, JSON_COMPACT));
     fflush(stdout);

@@ -1,4 +1,4 @@
-"""A .cl file as a subject: the choice of kernel, its parameters, its launch, and what goes wrong on the way."""
+"""A .cl file as a subject: its parameters, its launch, and what goes wrong on the way."""
 
 import json
 from pathlib import Path
@@ -58,16 +58,16 @@ def test_global_that_does_not_round_up_limits_the_shapes(glassmm, kernel):
     ("store", "kind", "words"),
     [
         ("C[i * N + j] = C[M * N] = sum", "out-of-bounds-write", "past the end of C"),
-        ("C[i * N + j + 100000000 * (K == 9)] = sum", "out-of-bounds", "of C"),
+        ("C[i * N + j + 100000000 * (K == 9)] = sum", "crash", "past the end of C"),
         ("do *(volatile __global float *)&C[i * N + j] = sum; while (K == 9)", "hang", "has not returned"),
     ],
 )
 def test_stray_or_endless_kernel_is_a_finding(check, kernel, store, kind, words):
     options = ["--shape", "2x2x9", "--timeout", "0.5"]
     report = check(kernel(NAIVE, "mm.cl"), f"-DSTORE={store}", *options, env=ONE_DEVICE)
-    assert any(
-        finding["kind"].startswith(kind) and words in finding["message"] for finding in report["findings"]
-    ), report
+    assert any(finding["kind"] == kind and words in finding["message"] for finding in report["findings"]), (
+        report
+    )
 
 
 @pytest.mark.parametrize(

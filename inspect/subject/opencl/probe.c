@@ -105,12 +105,13 @@ static void find_output(const prober *p, const window *windows, element_type typ
     for (size_t i = 0; i < kernel->parameter_count; i++) {
         if (!windows[i].data || kernel->parameters[i].is_const)
             continue;
-        g_auto(footprint) next = read_output(p, &windows[i], type, filling);
-        if (!next.cells->len)
+        footprint next = read_output(p, &windows[i], type, filling);
+        if (!next.cells->len) {
+            footprint_clear(&next);
             continue;
-        footprint beaten = *out;
+        }
+        footprint_clear(out);
         *out = next;
-        next = beaten;
         if (hint_from_name(&kernel->parameters[i]).role == ROLE_C)
             return;
     }

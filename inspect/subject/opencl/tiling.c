@@ -126,7 +126,7 @@ bool tiling_measure_grid(prober *p, tiling *t, GError **error)
     t->line = p->size_count ? p->side : side;
     t->returned = f.one.returned;
     t->is_solid = f.one.cells->len == side * side && filled(&f.one, side).width == side &&
-                  2 * f.pairs[1].cells->len == side * side;
+                  f.pairs[1].cells->len == side * side / 2;
     t->is_whole = t->is_solid && f.one.terms == side;
     return true;
 }
