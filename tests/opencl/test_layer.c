@@ -149,6 +149,8 @@ static void drops_are_counted_where_there_is_no_rerun(void **state G_GNUC_UNUSED
     spool_settings settings = {.device = "oclgrind", .first_bytes = ROOM_FOR_FEW};
     g_auto(outcome) image = run_host(settings, "image");
     assert_dropped(&image, "image");
+    g_auto(outcome) variables = run_host(settings, "variables");
+    assert_dropped(&variables, "global variables");
     settings.most_bytes = 2 * ROOM_FOR_FEW;
     g_auto(outcome) limited = run_host(settings, "aliased");
     assert_dropped(&limited, "limit");
@@ -187,6 +189,14 @@ static void records_outlive_a_killed_host(void **state G_GNUC_UNUSED)
     assert_int_equal(launch_at(&run, 1)->outcome, SPOOL_UNFINISHED);
 }
 
+static void launch_fails_with_the_event_that_it_waits_for(void **state G_GNUC_UNUSED)
+{
+    g_auto(outcome) run = run_host((spool_settings){.device = "oclgrind"}, "failed-event");
+    assert_succeeded(&run);
+    assert_int_equal(launch_at(&run, 0)->outcome, SPOOL_FAILED);
+    assert_non_null(strstr(launch_at(&run, 0)->reason, "status -5"));
+}
+
 static void unknown_device_is_a_problem(void **state G_GNUC_UNUSED)
 {
     g_auto(outcome) run = run_host((spool_settings){.device = "abacus \"\xff\n"}, "twice");
@@ -218,6 +228,7 @@ int main(void)
         cmocka_unit_test(filter_reaches_the_device),
         cmocka_unit_test(uncaptured_programs_run_and_are_named),
         cmocka_unit_test(records_outlive_a_killed_host),
+        cmocka_unit_test(launch_fails_with_the_event_that_it_waits_for),
         cmocka_unit_test(unknown_device_is_a_problem),
         cmocka_unit_test(only_the_entry_points_are_exported),
     };

@@ -98,6 +98,14 @@ static void user_event(void)
     announce(4, 0);
 }
 
+static void failed_event(void)
+{
+    cl_event gate = clCreateUserEvent(context, NULL), event;
+    launch(queue, fresh_kernel(), gate, &event);
+    OK(clSetUserEventStatus(gate, -5));
+    EXPECT(clWaitForEvents(1, &event) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+
 static void out_of_order(void)
 {
     cl_command_queue loose =
@@ -238,6 +246,7 @@ const scenario launch_scenarios[] = {{"twice", twice},
                                      {"user-event", user_event},
                                      {"out-of-order", out_of_order},
                                      {"callback", callback},
+                                     {"failed-event", failed_event},
                                      {"held-lock", held_lock},
                                      {"threads", threads},
                                      {"child", child},

@@ -134,7 +134,23 @@ static void image(void)
     announce(1, 5);
 }
 
-const scenario program_scenarios[] = {{"queries", queries},
+/* One kernel sets what the other adds. */
+static void variables(void)
+{
+    cl_program program =
+        from_source("__global int amount;\n__kernel void set(void) { amount = 6; }\n"
+                    "__kernel void add(__global int *c, __global const int *a) {\n"
+                    "    int i = get_global_id(0);\n    printf(\"%d: %d\\n\", i, c[i] += amount);\n}");
+    OK(clBuildProgram(program, 0, NULL, "-cl-std=CL2.0", NULL, NULL));
+    OK(clEnqueueTask(queue, clCreateKernel(program, "set", NULL), 0, NULL, NULL));
+    cl_mem c = counting_buffer(ITEMS);
+    launch(queue, add_kernel(program, c, c), NULL, NULL);
+    expect_values(c, 1, 6);
+    announce(1, 6);
+}
+
+const scenario program_scenarios[] = {{"variables", variables},
+                                      {"queries", queries},
                                       {"all-kernels", all_kernels},
                                       {"cloned", cloned},
                                       {"binary", binary},
