@@ -1,6 +1,8 @@
 /* Puts into words whatever the layer could not capture. */
 #include "inspect/capture/account.h"
 
+#include <string.h>
+
 /* A host may launch a kernel thousands of times, and lose records in each. */
 enum { MOST_LAUNCHES_TOLD = 5 };
 
@@ -51,6 +53,25 @@ static void note_show(capture_account *account, const capture_run *run, size_t i
     if (reason)
         account_note(account, CAPTURED_NOTHING, "cannot show %s at line %u: %s", show->name, show->line,
                      reason);
+}
+
+static bool passes_whole_groups(const glass_capture_filter *filter)
+{
+    static const glass_capture_filter any = {0};
+    return memcmp(filter->global, any.global, sizeof any.global) == 0 &&
+           memcmp(filter->local, any.local, sizeof any.local) == 0;
+}
+
+static void note_hidden_tiles(capture_account *account, const spool_settings *settings, const GArray *sites)
+{
+    for (guint i = 0; !passes_whole_groups(&settings->filter) && i < sites->len; i++) {
+        const rewrite_site *site = &g_array_index(sites, rewrite_site, i);
+        if (site->show >= 0 && site->per_group)
+            account_note(account, CAPTURED_ALL,
+                         "%s is local, so it is drawn only where the filters pass a group's first work-item: "
+                         "choose with --group",
+                         settings->shows[site->show].name);
+    }
 }
 
 static void note_launch(capture_account *account, const spool_launch *launch, guint number)
@@ -113,9 +134,11 @@ void account_add_run(capture_account *account, const capture_run *run)
         return;
     }
     note_each(account, CAPTURED_NOTHING, contents->problems);
-    for (guint i = 0; i < contents->programs->len; i++)
-        note_program(account, contents->programs->pdata[i],
-                     run->launches->len ? CAPTURED_PART : CAPTURED_NOTHING);
+    for (guint i = 0; i < contents->programs->len; i++) {
+        const spool_program *p = g_ptr_array_index(contents->programs, i);
+        note_program(account, p, run->launches->len ? CAPTURED_PART : CAPTURED_NOTHING);
+        note_hidden_tiles(account, &run->settings, p->sites);
+    }
     for (size_t i = 0; i < run->settings.show_count; i++)
         note_show(account, run, i);
     note_launches(account, run);

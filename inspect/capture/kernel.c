@@ -111,11 +111,15 @@ static bool are_whole(const GPtrArray *launches)
 bool capture_kernel(capture_run *run, const subject *s, const capture_call *c, GError **error)
 {
     run->elements = c->wants_labels ? element_table_new(c->trial.size) : NULL;
-    if (!make_calls(run, s, c, error))
-        return false;
+    g_autoptr(GError) cause = NULL;
+    const bool called = make_calls(run, s, c, &cause);
     run->contents = spool_read(run->folder->path, error);
     if (!run->contents)
         return false;
+    /* The layer knows better: when no device has the name, the child just sees none. */
+    const GPtrArray *problems = run->contents->problems;
+    if (!called)
+        return fail(error, "%s", problems->len ? (const char *)problems->pdata[0] : cause->message);
     const GPtrArray *launches = run->contents->launches;
     if (launches->len)
         g_ptr_array_add(run->launches, g_ptr_array_index(launches, 0));

@@ -49,11 +49,18 @@ def matrix_options(folder, size):
     return ["--matrix-a", "a.npy", "--matrix-b", "b.npy"]
 
 
+def compile_host(folder, old="", new=""):
+    """The example's host, with one passage replaced."""
+    source = (EXAMPLES / "capture_host" / "host.c").read_text()
+    assert old in source
+    command = ["cc", "-xc", "-", "-o", folder / "host", "-lOpenCL"]
+    subprocess.run(command, input=source.replace(old, new), text=True, check=True)
+    return folder / "host"
+
+
 @pytest.fixture(scope="session")
 def host(tmp_path_factory):
-    path = tmp_path_factory.mktemp("host") / "host"
-    subprocess.run(["cc", EXAMPLES / "capture_host" / "host.c", "-o", path, "-lOpenCL"], check=True)
-    return path
+    return compile_host(tmp_path_factory.mktemp("host"))
 
 
 @pytest.fixture
@@ -153,6 +160,13 @@ def test_show_draws_a_labelled_tile_for_each_pass(glassmm):
     assert valued[2].split() == ["[1]", "B[1][4..7]", "=", "13", "14", "15", "16"]
 
 
+def test_a_wide_tile_folds_and_shows_what_is_no_element(glassmm):
+    guarded = Path(__file__).parent / "data" / "gallery" / "opencl_tiled_guarded.cl"
+    line = next(n for n, text in enumerate(guarded.read_text().splitlines(), 1) if "barrier(" in text)
+    result = glassmm("capture", guarded, "--device", "oclgrind", "--shape", "2x1x5", "--show", f"{line}:As:3x16")
+    assert result.stdout.splitlines()[1:] == ["  [0]  A[0][0..4]  0 x11", "  [1]  A[1][0..4]  0 x11", "  [2]  0 x16"]
+
+
 def test_show_of_a_name_that_is_not_there_fails(glassmm):
     result = glassmm("capture", *SMALL, "--show", f"{BARRIER_LINE}:Csub:4x4", "--line", BARRIER_LINE, status=2)
     assert f"cannot show Csub at line {BARRIER_LINE}" in result.stderr
@@ -189,6 +203,45 @@ def test_compare_shows_where_a_missing_barrier_first_tells(glassmm, host, tmp_pa
     text = glassmm(*both, *program, status=1).stdout
     assert "item {},{} line {}".format(*pair[0]["item"], ACC_LINE) in text
     assert re.findall(r"^    (.*\n)", text, re.MULTILINE) == [record["text"] for record in pair]
+
+
+def test_groups_that_the_driver_chose_do_not_affect_the_order(glassmm, kernel, tmp_path):
+    chooser = compile_host(tmp_path, "global, local, 0", "global, NULL, 0")
+    source = """
+        __kernel void multiply(__global float *A, __global float *B, __global float *C)
+        {
+            printf("%d %d\\n", (int)get_global_id(0), (int)get_global_id(1));
+        }"""
+    program = ["--", chooser, kernel(source, "ids.cl"), 72, 2]
+    # The host fails, since C is not computed.
+    result = glassmm("capture", "--device", "pocl", "--prefix", *program, status=1)
+    expected = [f"launch 1 item {x},{y} line 3: {x} {y}" for y, x in product(range(72), repeat=2)]
+    assert result.stdout.splitlines() == expected
+
+
+def test_a_program_that_came_as_a_binary_is_named(glassmm, tmp_path):
+    before = "    cl_kernel kernel = clCreateKernel("
+    reload = """
+        size_t bytes;
+        clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL);
+        const unsigned char *binary = malloc(bytes);
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL);
+        program = clCreateProgramWithBinary(context, 1, &device, &bytes, &binary, NULL, &status);
+        require(clBuildProgram(program, 1, &device, "", NULL, NULL), "build the binary");
+    """
+    program = ["--", compile_host(tmp_path, before, reload + before), TILED, 2, 2]
+    result = glassmm("capture", "--device", "oclgrind", *program, status=2)
+    assert (result.stdout, "the program of multiply came as a binary" in result.stderr) == ("", True)
+
+
+def test_a_kernel_that_hangs_is_stopped(glassmm, naive):
+    options = naive('printf("k\\n"); while (M == 77 && ((volatile __global const int *)A)[0] > 0);')
+    result = glassmm("capture", *options, "--shape", "77x1x1", "--timeout", 1, status=2)
+    assert "mm did not finish in 1 s" in result.stderr
+
+
+def test_an_unknown_second_device_is_named(glassmm):
+    assert "no OpenCL device 'abacus'" in glassmm("capture", *SMALL, "--compare", "abacus", status=2).stderr
 
 
 def test_a_program_without_the_layer_fails_and_spares_the_old_output(glassmm, tmp_path):

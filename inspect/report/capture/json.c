@@ -91,9 +91,9 @@ static json_t *launch_json(const spool_launch *launch)
         if (launch_has_groups(launch))
             json_array_append_new(local, json_integer((json_int_t)launch->local[d]));
     }
-    return json_pack("{so so so so sb sI}", "kernel", text_json(launch->kernel), "device",
+    return json_pack("{so so so so sb sb sI}", "kernel", text_json(launch->kernel), "device",
                      text_json(launch->device), "global", global, "local", local, "finished",
-                     launch->outcome == SPOOL_FINISHED, "dropped", (json_int_t)launch->dropped);
+                     launch->outcome == SPOOL_FINISHED, "rerun", launch->rerun, "dropped", (json_int_t)launch->dropped);
 }
 
 static void write_value(FILE *stream, json_t *value, size_t flags)
