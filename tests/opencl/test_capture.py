@@ -65,11 +65,11 @@ def host(tmp_path_factory):
 
 @pytest.fixture
 def naive(kernel):
-    """naive(statement) writes an int32 kernel that runs it on line 7, for each term; and gives its options."""
+    """naive(statement) gives the options of an int32 kernel that runs it on line 7, for each term."""
 
     def write(statement):
         source = f"""
-            __kernel void mm(int M, int N, int K, __global const int *A, __global const int *B, __global int *C)
+            kernel void mm(int M, int N, int K, global const int *A, global const int *B, global int *C)
             {{
                 const int j = get_global_id(0), i = get_global_id(1);
                 int acc = 0;
@@ -120,12 +120,18 @@ def test_prefixes_and_filters(glassmm, options, keeps):
 
 
 def test_a_line_made_of_several_calls_has_one_prefix_and_is_ended(glassmm, naive):
-    result = glassmm("capture", *naive('printf(k == 1 ? "%d\\n" : "%d,", k);'), "--shape", "1x1x3", "--prefix")
-    assert result.stdout == "launch 1 group 0,0 item 0,0 line 7: 0,1\nlaunch 1 group 0,0 item 0,0 line 7: 2,\n"
+    result = glassmm(
+        "capture", *naive('printf(k == 1 ? "%d\\n" : "%d,", k);'), "--shape", "1x1x3", "--prefix"
+    )
+    assert (
+        result.stdout == "launch 1 group 0,0 item 0,0 line 7: 0,1\nlaunch 1 group 0,0 item 0,0 line 7: 2,\n"
+    )
 
 
 def test_a_full_buffer_gives_the_exact_count(glassmm, host):
-    result = glassmm("capture", "--device", "oclgrind", "--max-bytes", "4K", "--", host, TILED, 8, 4, status=1)
+    result = glassmm(
+        "capture", "--device", "oclgrind", "--max-bytes", "4K", "--", host, TILED, 8, 4, status=1
+    )
     kept, everything = result.stdout.splitlines(), host_text(8, 4).splitlines()
     assert kept
     assert set(kept) <= set(everything)
@@ -153,7 +159,9 @@ def test_show_draws_a_labelled_tile_for_each_pass(glassmm):
     show = ["--show", f"{BARRIER_LINE}:Bsub:4x4", "--line", BARRIER_LINE, "--group", "1,0"]
     expected = []
     for t in range(2):
-        expected.append(f"Bsub, launch 1 group 1,0 line {BARRIER_LINE}, pass {t + 1}: B[{4 * t}..{4 * t + 3}][4..7]")
+        expected.append(
+            f"Bsub, launch 1 group 1,0 line {BARRIER_LINE}, pass {t + 1}: B[{4 * t}..{4 * t + 3}][4..7]"
+        )
         expected += [f"  [{y}]" + "".join(f"  B[{4 * t + y}][{x}]" for x in range(4, 8)) for y in range(4)]
     assert glassmm("capture", *SMALL, *show).stdout.splitlines() == expected
     valued = glassmm("capture", *SMALL, *show, "--fill", "index").stdout.splitlines()
@@ -163,12 +171,20 @@ def test_show_draws_a_labelled_tile_for_each_pass(glassmm):
 def test_a_wide_tile_folds_and_shows_what_is_no_element(glassmm):
     guarded = Path(__file__).parent / "data" / "gallery" / "opencl_tiled_guarded.cl"
     line = next(n for n, text in enumerate(guarded.read_text().splitlines(), 1) if "barrier(" in text)
-    result = glassmm("capture", guarded, "--device", "oclgrind", "--shape", "2x1x5", "--show", f"{line}:As:3x16")
-    assert result.stdout.splitlines()[1:] == ["  [0]  A[0][0..4]  0 x11", "  [1]  A[1][0..4]  0 x11", "  [2]  0 x16"]
+    result = glassmm(
+        "capture", guarded, "--device", "oclgrind", "--shape", "2x1x5", "--show", f"{line}:As:3x16"
+    )
+    assert result.stdout.splitlines()[1:] == [
+        "  [0]  A[0][0..4]  0 x11",
+        "  [1]  A[1][0..4]  0 x11",
+        "  [2]  0 x16",
+    ]
 
 
 def test_show_of_a_name_that_is_not_there_fails(glassmm):
-    result = glassmm("capture", *SMALL, "--show", f"{BARRIER_LINE}:Csub:4x4", "--line", BARRIER_LINE, status=2)
+    result = glassmm(
+        "capture", *SMALL, "--show", f"{BARRIER_LINE}:Csub:4x4", "--line", BARRIER_LINE, status=2
+    )
     assert f"cannot show Csub at line {BARRIER_LINE}" in result.stderr
 
 
@@ -191,9 +207,10 @@ def test_compare_finds_devices_equal(glassmm, host):
 def test_compare_shows_where_a_missing_barrier_first_tells(glassmm, host, tmp_path):
     source = TILED.read_text().replace("barrier(CLK_LOCAL_MEM_FENCE);\n    }", "\n    }")
     (tmp_path / "racy.cl").write_text(source)
-    program = ["--", host, "racy.cl", 8, 4]
+    # The host's own failure would hide the status of the comparison.
+    program = ["--", "sh", "-c", '"$0" racy.cl 8 4; true', host]
     runs = [
-        json.loads(glassmm("capture", "--json", "--device", device, *program, status=(0, 1)).stdout)["records"]
+        json.loads(glassmm("capture", "--json", "--device", device, *program).stdout)["records"]
         for device in ("pocl", "oclgrind")
     ]
     index, pair = next((i, pair) for i, pair in enumerate(zip(*runs, strict=True)) if pair[0] != pair[1])
@@ -251,7 +268,7 @@ def test_a_program_without_the_layer_fails_and_spares_the_old_output(glassmm, tm
     assert (result.stdout, (tmp_path / "lines.txt").read_text()) == ("its own input", "earlier")
 
 
-@pytest.mark.parametrize(("ending", "status"), [("exit 7", 7), ("kill -TERM $$", 143)])
+@pytest.mark.parametrize(("ending", "status"), [("exit 7", 7), ("kill -INT $PPID; exec sleep 60", 130)])
 def test_a_failing_programs_status_is_passed_on_with_its_lines(glassmm, host, ending, status):
     script = f'"$0" "$1" 4 4; {ending}'
     result = glassmm("capture", "--device", "oclgrind", "--", "sh", "-c", script, host, TILED, status=status)

@@ -93,7 +93,8 @@ static json_t *launch_json(const spool_launch *launch)
     }
     return json_pack("{so so so so sb sb sI}", "kernel", text_json(launch->kernel), "device",
                      text_json(launch->device), "global", global, "local", local, "finished",
-                     launch->outcome == SPOOL_FINISHED, "rerun", launch->rerun, "dropped", (json_int_t)launch->dropped);
+                     launch->outcome == SPOOL_FINISHED, "rerun", launch->rerun, "dropped",
+                     (json_int_t)launch->dropped);
 }
 
 static void write_value(FILE *stream, json_t *value, size_t flags)
