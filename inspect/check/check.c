@@ -12,7 +12,7 @@
 /* Several times what a typical kernel needs on a busy machine. */
 enum { SWEEP_SECONDS = 40, STEP_SECONDS = 15, SWEEP_HANGS = 3, STEP_HANGS = 8 };
 /* Each crash costs a new process, so after many only a share of the cases is tried. */
-enum { MANY_CRASHES = 12, THINNING = 5 };
+enum { MANY_CRASHES = 12, MANY_DRIVER_CRASHES = 2, THINNING = 5 };
 
 static void count_shape(GHashTable *shapes, shape size)
 {
@@ -24,7 +24,7 @@ static void sweep(survey *sv, verdict *v)
     g_autoptr(GArray) plan = plan_cases(sv->subject);
     g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) failed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    size_t skipped = 0, crashes = 0;
+    size_t skipped = 0, crashes = 0, many = sv->subject->program->opencl ? MANY_DRIVER_CRASHES : MANY_CRASHES;
     survey_allow(sv, SWEEP_SECONDS, SWEEP_HANGS);
     for (guint i = 0; i < plan->len && !sv->error; i++) {
         const planned_case *c = &g_array_index(plan, planned_case, i);
@@ -32,10 +32,10 @@ static void sweep(survey *sv, verdict *v)
             skipped++;
             continue;
         }
-        if (crashes > MANY_CRASHES && i % THINNING != 0 && !c->is_required)
+        if (crashes > many && i % THINNING != 0 && !c->is_required)
             continue;
         count_shape(tried, c->trial.size);
-        symptoms seen = survey_case(sv, &(experiment){.trial = c->trial}, c->calls, crashes > MANY_CRASHES);
+        symptoms seen = survey_case(sv, &(experiment){.trial = c->trial}, c->calls, crashes > many);
         if (!seen)
             continue;
         crashes += (seen & (SYMPTOM_OF(FAULT_CRASH) | SYMPTOM_OF(FAULT_MISALIGNED))) != 0;

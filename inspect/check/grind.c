@@ -19,10 +19,13 @@ bool grind_forbids_sweep(const search *h)
     return h && h->root.has_hazard && h->root.hazard.kind <= HAZARD_INVALID_ACCESS;
 }
 
+/* True also where it cannot be ruled out. */
 static bool shows_root(search *h, const trial *t)
 {
     if (!h->root.has_hazard)
         return false;
+    if (shape_terms(t->size) > SIMULATED_TERMS)
+        return true;
     sighting seen = search_look(h, t);
     return !seen.has_run || (seen.has_hazard && !sighting_is_stray(&seen));
 }
@@ -118,19 +121,13 @@ static bool is_about_an_access(const finding *f)
 /* A driver knows no lines, and may not know a read from a write. */
 static void place_device_findings(search *h, verdict *v)
 {
-    for (guint i = v->findings->len; i-- > 0;) {
+    for (guint i = 0; i < v->findings->len; i++) {
         finding *f = v->findings->pdata[i];
         if (f->place.line || !is_about_an_access(f))
             continue;
         sighting seen = search_look(h, &f->trial);
         if (!seen.has_hazard)
             continue;
-        /* The index that fetches wrong terms leaves the matrix at some shape. */
-        if (sighting_is_stray(&seen) && !seen.hazard.first.writes &&
-            ((const finding *)v->findings->pdata[0])->kind == FAULT_FOREIGN_TERMS) {
-            g_ptr_array_remove_index(v->findings, i);
-            continue;
-        }
         g_autoptr(finding) vague = f;
         finding *placed = v->findings->pdata[i] = finding_of(h, &seen);
         if (vague->advice && sighting_is_stray(&seen)) {

@@ -106,6 +106,16 @@ static bool instruction_writes(const char *instruction)
            strstr(instruction, "atomic_") || strstr(instruction, "atom_");
 }
 
+/* Oclgrind reports any unset argument of a built-in function as a branch, though the result may be unused. */
+static bool is_about_a_builtin(const char *headline, char **lines)
+{
+    if (!g_str_has_prefix(headline, "Controlflow"))
+        return false;
+    while (*lines && **lines == '\t' && !g_str_has_prefix(*lines, "\t  "))
+        lines++;
+    return *lines && strstr(*lines, " call ");
+}
+
 /* `lines` follow the headline. */
 static void read_body(char **lines, hazard *h)
 {
@@ -178,7 +188,7 @@ hazard_log hazard_log_parse(const char *text)
         if (**line == '\t' || !**line || !has_body)
             continue;
         log.reports++;
-        if (!read_headline(*line, &h))
+        if (!read_headline(*line, &h) || is_about_a_builtin(*line, line + 1))
             continue;
         read_body(line + 1, &h);
         if (h.kind == HAZARD_RACE)

@@ -6,6 +6,18 @@
 
 enum { LARGEST_TILE = 512, CALL_SECONDS = 10, SLOWEST_TERMS_A_SECOND = 10000 };
 
+/* Oclgrind follows an unset value through operators, but not through these functions. */
+static const char plain_arithmetic[] =
+    "#define mad(a, b, c) ((a) * (b) + (c))\n"
+    "#define fma(a, b, c) ((a) * (b) + (c))\n"
+    "#define GLASSMM_DOTS(T) \\\n"
+    "__attribute__((overloadable)) T glassmm_dot(T a, T b) { return a * b; } \\\n"
+    "__attribute__((overloadable)) T glassmm_dot(T##2 a, T##2 b) { a *= b; return a.x + a.y; } \\\n"
+    "__attribute__((overloadable)) T glassmm_dot(T##3 a, T##3 b) { a *= b; return a.x + a.y + a.z; } \\\n"
+    "__attribute__((overloadable)) T glassmm_dot(T##4 a, T##4 b) { a *= b; return a.x + a.y + a.z + a.w; }\n"
+    "GLASSMM_DOTS(float) GLASSMM_DOTS(double)\n"
+    "#define dot(a, b) glassmm_dot(a, b)\n";
+
 struct simulator {
     subject subject;
     program program;
@@ -21,7 +33,7 @@ simulator *simulator_new(const subject *s, const char *source)
     sim->subject.program = &sim->program;
     sim->program.opencl = &sim->opencl;
     sim->program.folder = NULL;
-    sim->opencl.source = g_strdup(source ? source : sim->opencl.source);
+    sim->opencl.source = g_strconcat(plain_arithmetic, source ? source : sim->opencl.source, NULL);
     /* An optimiser folds unset values away, and merges the lines of accesses. */
     sim->opencl.options = g_strjoin(" ", "-cl-opt-disable", sim->opencl.options, NULL);
     return sim;

@@ -65,6 +65,9 @@ static bool explains(survey *sv, const cause *earlier, const experiment *e, symp
     /* An overrun of the stack spoils saved registers before it is long enough to crash. */
     if (symptom == SYMPTOM_OF(FAULT_ABI))
         return earlier->symptom == SYMPTOM_OF(FAULT_CRASH) && some_call_shows(sv, 0, ~0u);
+    /* A driver does not say what it died of, and a wrong index leaves the margins at some shape. */
+    if (symptom == SYMPTOM_OF(FAULT_CRASH) && sv->subject->program->opencl)
+        return true;
     experiment twin = experiment_like(e, &earlier->smallest);
     if (twin.trial.alpha == 0) /* it would hide wrong terms, but not the reads behind them */
         twin.trial.alpha = earlier->smallest.trial.alpha;
