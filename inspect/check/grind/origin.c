@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_SECONDS = 10 };
+enum { MOST_SUSPECTS = 12 };
 
 typedef struct {
     const subject *subject;
@@ -55,6 +55,11 @@ static int latest_first(gconstpointer a, gconstpointer b)
 {
     size_t x = (*(const bare_variable *const *)a)->end, y = (*(const bare_variable *const *)b)->end;
     return (x < y) - (x > y);
+}
+
+static int private_first(gconstpointer a, gconstpointer b)
+{
+    return ((const bare_variable *)a)->is_local - ((const bare_variable *)b)->is_local;
 }
 
 typedef enum { STILL_UNSET, CURED, NOT_RUN } effect;
@@ -132,11 +137,15 @@ void trace_unset_origin(const subject *s, finding *f)
     if (suspects->len == 0 || zero_all_but(&q, NULL) != CURED)
         return;
     g_autoptr(GPtrArray) guilty = g_ptr_array_new();
-    gint64 deadline = g_get_monotonic_time() + MOST_SECONDS * G_TIME_SPAN_SECOND;
-    for (guint i = 0; i < suspects->len && g_get_monotonic_time() < deadline; i++) {
+    /* A private variable is the likelier, and comes alone; tiles are often left unset in pairs. */
+    g_array_sort(suspects, private_first);
+    for (guint i = 0; i < MIN(suspects->len, MOST_SUSPECTS); i++) {
         bare_variable *v = &g_array_index(suspects, bare_variable, i);
-        if (suspects->len == 1 || zero_all_but(&q, v) == STILL_UNSET)
-            g_ptr_array_add(guilty, v);
+        if (suspects->len > 1 && zero_all_but(&q, v) != STILL_UNSET)
+            continue;
+        g_ptr_array_add(guilty, v);
+        if (!v->is_local)
+            break;
     }
     if (guilty->len > 0)
         reword(&q, guilty, f);

@@ -86,33 +86,48 @@ static GArray *plan(const search *h)
     return trials;
 }
 
-static bool shows_again(search *h, sighting *best, trial t, bool *strays)
+static bool shows_again(search *h, sighting *best, size_t m, size_t n, size_t k)
 {
+    trial t = search_trial(h, m, n, k);
     t.beta = best->trial.beta;
     sighting seen = search_look(h, &t);
-    if (strays)
-        *strays = sighting_is_stray(&seen);
     if (!seen.has_hazard || seen.hazard.kind != best->hazard.kind || seen.hazard.space != best->hazard.space)
         return false;
     *best = seen;
     return true;
 }
 
-/* From below, since a launch without reports costs least. k goes just past each likely tile, or for a kernel
- * that needs whole tiles, to each. */
+/* k goes up from below, to just past each likely tile: a launch without reports costs least. */
 static void shrink_sighting(search *h, sighting *best)
 {
     if (h->subject->request->shape_count > 0)
         return;
     const shape from = best->trial.size;
-    bool strays = false;
-    for (size_t k = 2; k <= from.k && !strays; k = k == 2 ? 5 : 2 * k - 1) {
-        if (shows_again(h, best, search_trial(h, 2, 2, k), &strays))
-            return;
-    }
-    for (size_t k = strays ? 8 : 2; k < from.k; k = strays ? 2 * k : k == 2 ? 5 : 2 * k - 1) {
-        if (shows_again(h, best, search_trial(h, from.m, from.n, k), NULL))
-            return;
+    size_t k = 2;
+    while (k < from.k && !shows_again(h, best, from.m, from.n, k))
+        k = k == 2 ? 5 : 2 * k - 1;
+    shows_again(h, best, 2, 2, best->trial.size.k);
+}
+
+/* A kernel that writes past C's edge on the device is taken to be for whole tiles only. It is not, if it
+ * keeps its loads inside, or if its guard skips a barrier, which a driver may answer by dropping the guard. */
+static void look_beyond_whole_tiles(search *h)
+{
+    const request *r = h->subject->request;
+    if (!h->subject->launch.tile_length || r->shape_count || r->multiple_of.m || r->multiple_of.n)
+        return;
+    trial ragged = search_trial(h, 1, 1, LEAST_DEPTH);
+    ragged.size.m = domain_axis_is_free(h->subject, AXIS_M) ? 3 : ragged.size.m;
+    ragged.size.n = domain_axis_is_free(h->subject, AXIS_N) ? 3 : ragged.size.n;
+    ragged.size.k = domain_has_one_size(h->subject) ? ragged.size.m : ragged.size.k;
+    g_auto(hazard_log) log = {0};
+    if (!simulator_run(h->simulator, &ragged, &log, NULL) || log.hazards->len == 0)
+        return;
+    sighting seen = {ragged, true, true, g_array_index(log.hazards, hazard, 0)};
+    if (seen.hazard.kind == HAZARD_DIVERGENCE ||
+        (seen.hazard.kind == HAZARD_INVALID_ACCESS && seen.hazard.first.writes)) {
+        h->root = seen;
+        g_array_append_val(h->sightings, seen);
     }
 }
 
@@ -150,6 +165,8 @@ search *search_hazards(const subject *s)
     }
     if (h->root.has_hazard)
         shrink_sighting(h, &h->root);
+    else if (!h->has_given_up)
+        look_beyond_whole_tiles(h);
     return h;
 }
 
