@@ -144,8 +144,9 @@ static void add_notes(const search *h, const survey *sv, verdict *v)
     count_simulated_shapes(h, &simulated);
     if (v->findings->len > 0 && v->shapes_failed == 0) {
         if (sv->call_count > 0 && !p->is_simulated)
-            g_ptr_array_add(v->notes,
-                            g_strdup_printf("Oclgrind found this. The device (%s) hides it: the results were right there, but may not be on another", p->device));
+            g_ptr_array_add(v->notes, g_strdup_printf("Oclgrind found this. The device (%s) hides it: the "
+                                                      "results were right there, but may not be on another",
+                                                      p->device));
         count_simulated_shapes(h, v);
     } else if (h->failure && !h->root.has_hazard) {
         g_ptr_array_add(v->notes,

@@ -26,6 +26,10 @@ static void add_kernel(GString *command, const request *r)
     add_option(command, "--builtin", r->builtin);
     add_option(command, "--function", r->function);
     add_option(command, "--target", r->has_target ? target_name(r->target) : NULL);
+    add_option(command, "--device", r->device);
+    add_option(command, "--global", r->global);
+    add_option(command, "--local", r->local);
+    add_option(command, "--local-bytes", r->local_bytes);
     add_option(command, "--cc", r->cc);
     add_option(command, "--cflags", r->cflags);
     add_each(command, "-I", r->includes);

@@ -36,14 +36,25 @@ kernel void mm(int M, int N, int K, global const float *A, global const float *B
         C[i * N + j] = sum;
 }
 """
-# Oclgrind alone, since PoCL would spend a second compiling each.
-SMALL = ["--device", "oclgrind", "--args", "M,N,K,A,B,C,local,local", "--layout", "row", "--update", "set"]
+SMALL = ["--device", "pocl", "--args", "M,N,K,A,B,C,local,local", "--layout", "row", "--update", "set"]
 SMALL += ["--global", "up(N,2),up(M,2)", "--local", "2,2", "--local-bytes", "16", "--shape", "3x3x3"]
 FILLED = "barrier(CLK_LOCAL_MEM_FENCE); // filled"
 FAULTS = {
     "first barrier": (FILLED, "", "race", 7, "race on left: written at line 7, read at line 11"),
-    "wrong fence": (FILLED, "barrier(CLK_GLOBAL_MEM_FENCE);", "race", 7, "line 9 does not order local memory"),
-    "early return": ("sum = 0;", "sum = 0; if (j >= N) return;", "race", 9, "only 2 of a group's 4 work-items"),
+    "wrong fence": (
+        FILLED,
+        "barrier(CLK_GLOBAL_MEM_FENCE);",
+        "race",
+        7,
+        "line 9 does not order local memory",
+    ),
+    "early return": (
+        "sum = 0;",
+        "sum = 0; if (j >= N) return;",
+        "race",
+        9,
+        "only 2 of a group's 4 work-items",
+    ),
     "unset sum": ("sum = 0;", "sum, spare;", "uninitialised", 11, "sum is read at line 11 before being set"),
     "past the tile": ("[2 * k + x]", "[2 * k + x + 1]", "out-of-bounds-read", 11, "4 bytes outside right"),
     "shared element": ("C[i * N + j] =", "C[i * N] =", "race", 15, "race on C: two work-items write"),
@@ -77,3 +88,10 @@ def test_a_flood_of_reports_is_one_finding_in_the_kernels_names(check, kernel, n
 def test_unset_cells_that_never_reach_c_are_no_fault(check, kernel):
     source = TILED.replace("left[2 * y + x] = i < M &&", "if (i < M) left[2 * y + x] =")
     assert check(kernel(source, "mm.cl"), *SMALL)["findings"] == []
+
+
+def test_without_oclgrind_a_note_says_that_races_were_not_looked_for(check):
+    report = check(
+        GALLERY / "opencl_missing_barrier.cl", "--shape", "2x2x17", env={"GLASSMM_OCLGRIND": "none"}
+    )
+    assert any("races and unset values were not looked for" in note for note in report["notes"])

@@ -36,7 +36,8 @@ sighting search_look(search *h, const trial *t)
     }
     sighting seen = {.trial = *t};
     seen.trial.placement = PLACE_ROOMY;
-    if (h->has_given_up || !convention_allows(&h->subject->convention, t->size))
+    bool is_given = h->subject->request->shape_count > 0;
+    if (h->has_given_up || (!is_given && !convention_allows(&h->subject->convention, t->size)))
         return seen;
     g_auto(hazard_log) log = {0};
     g_autoptr(GError) error = NULL;
@@ -110,7 +111,8 @@ static void shrink_sighting(search *h, sighting *best)
 }
 
 /* A kernel that writes past C's edge on the device is taken to be for whole tiles only. It is not, if it
- * keeps its loads inside, or if its guard skips a barrier, which a driver may answer by dropping the guard. */
+ * keeps its loads inside, or if its guard skips a barrier, which a driver may answer by dropping the guard.
+ */
 static void look_beyond_whole_tiles(search *h)
 {
     const request *r = h->subject->request;

@@ -34,8 +34,10 @@ simulator *simulator_new(const subject *s, const char *source)
     sim->program.opencl = &sim->opencl;
     sim->program.folder = NULL;
     sim->opencl.source = g_strconcat(plain_arithmetic, source ? source : sim->opencl.source, NULL);
-    /* An optimiser folds unset values away, and merges the lines of accesses. */
-    sim->opencl.options = g_strjoin(" ", "-cl-opt-disable", sim->opencl.options, NULL);
+    /* An optimiser folds unset values away, and merges the lines of accesses. The folder is named so that
+     * clang does not cut from a path what it shares with the current one. */
+    sim->opencl.options =
+        g_strjoin(" ", "-cl-opt-disable -fdebug-compilation-dir=/", sim->opencl.options, NULL);
     return sim;
 }
 
