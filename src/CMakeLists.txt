@@ -54,6 +54,8 @@ endfunction()
 glassmm_add_objects(glassmm_core
   gemm/backend.c gemm/gemm.c gemm/plan.c gemm/routes.c gemm/status.c
   platform/cgroup.c platform/cpu.c platform/environment.c platform/pool.c platform/workspace.c)
+# A vector load of fields that were just stored one by one stalls for longer than a small product takes.
+target_compile_options(glassmm_core PRIVATE -fno-tree-slp-vectorize)
 target_compile_definitions(glassmm_core PRIVATE GMM_VERSION="${PROJECT_VERSION}")
 
 glassmm_add_objects(glassmm_capture_decoder
@@ -62,7 +64,7 @@ glassmm_add_objects(glassmm_capture_decoder
 glassmm_add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   glassmm_add_kernels(avx2 -mavx2 -mfma)
-  glassmm_add_kernels(avx512 -mavx512f -mfma)
+  glassmm_add_kernels(avx512 -mavx512f -mavx512vl -mavx512dq -mavx512bw -mbmi2 -mfma)
 elseif(aarch64)
   glassmm_add_kernels(neon)
 endif()

@@ -1,19 +1,13 @@
-/* Every threshold of the library. Costs are in vector multiply-adds. */
+/* The planner's second half: the route, its blocks and its threads. With choice.h, it holds every threshold. */
 #include "gemm/plan.h"
+#include "gemm/choice.h"
 
 enum {
-    L1_BYTES = 32 * 1024,
     ROOMY_WORKSPACE = 2 << 20,  /* enough for a block of each of A, B and C */
     DEPTH_BYTES = 2048,         /* of a row of A in one block: long enough to hide loading and storing C */
     LONG_DEPTH_BYTES = 16384,   /* where the other operand is narrow enough to stay in L2 all the same */
-    THIN_ROWS = 24,             /* up to here, a pass over B to pack it costs more than it saves */
     THIN_STREAMS = 16,          /* rows of B read at once: what hardware prefetchers can follow */
-    DOT_ROWS = 48,              /* beyond this, transposing B is repaid */
-    TRANSPOSE_COST = 8,         /* for each vector */
-    LANE_SUM_COST = 6,          /* for each element of C */
-    STAGING_COST = 12,          /* for each vector of C that is transposed into place */
     STAGED_ROWS = 1536,         /* enough to repay packing B again, and few enough to stay near */
-    STAGED_COLUMNS = 512,       /* at most, so that the workspace holds enough rows to repay packing */
     WORK_PER_THREAD = 6 * 1024, /* about two microseconds, several times what handing it over costs */
     STREAMING_COST = 3          /* for each vector of an operand, which tells in thin products */
 };
@@ -27,70 +21,19 @@ enum {
     OUTER_DEPTH = 1024
 };
 
-gmm_problem gmm_flipped(const gmm_problem *p)
-{
-    gmm_problem f = *p;
-    f.m = p->n, f.n = p->m;
-    f.a = p->b, f.a_row = p->b_column, f.a_column = p->b_row;
-    f.b = p->a, f.b_row = p->a_column, f.b_column = p->a_row;
-    f.c_row = p->c_column, f.c_column = p->c_row;
-    return f;
-}
-
-/* Lanes are a power of two, and a division would show in small products. */
-static double vectors(size_t elements, const gmm_kernel *kernel)
-{
-    return (double)(ptrdiff_t)((elements + kernel->lanes - 1) >> __builtin_ctzl(kernel->lanes));
-}
-
-/* A tile that reads a transposed A in place uses a few bytes of each cache line, and a page for each step. */
-static bool a_needs_packing(const gmm_problem *p, const gmm_kernel *kernel)
-{
-    return p->a_column != 1 && p->m > THIN_ROWS &&
-           p->k * p->a_column * kernel->element_size > 2 * (size_t)L1_BYTES;
-}
-
-static double tiles_cost(const gmm_problem *p, const gmm_kernel *kernel)
-{
-    const double across = vectors(p->n, kernel), down = vectors(p->m, kernel);
-    double step = ((double)gmm_max(p->m, 2) + (p->b_column == 1 ? 0 : TRANSPOSE_COST)) * across;
-    if (a_needs_packing(p, kernel))
-        step += TRANSPOSE_COST * down;
-    return step * (double)p->k +
-           (p->c_column == 1 ? 0 : STAGING_COST * down * across * (double)kernel->lanes);
-}
-
-static double dots_cost(const gmm_problem *p, const gmm_kernel *kernel)
-{
-    double packing = p->a_column == 1 ? 0 : TRANSPOSE_COST * vectors(p->m, kernel) * (double)p->k;
-    double columns = (double)gmm_max(p->n, kernel->dot_columns);
-    return (double)p->m * columns *
-               ((p->m > 2 * kernel->dot_rows ? 1.5 : 1.125) * vectors(p->k, kernel) + LANE_SUM_COST) +
-           packing;
-}
-
-static bool dots_can_run(const gmm_problem *p) { return p->b_row == 1 && p->m <= DOT_ROWS; }
-
 static gmm_route route_by_tiles(const gmm_problem *p, const gmm_kernel *kernel, const gmm_machine *machine)
 {
     if (p->b_column != 1)
         return GMM_ROUTE_PACKED;
     size_t b_bytes = p->k * p->n * kernel->element_size;
-    if (p->m <= THIN_ROWS)
+    if (p->m <= GMM_THIN_ROWS)
         return b_bytes > machine->l2_bytes / 2 && p->n > kernel->columns ? GMM_ROUTE_THIN : GMM_ROUTE_DIRECT;
-    if (p->b_row <= kernel->columns && p->a_column == 1 && p->m <= 4 * (size_t)THIN_ROWS)
+    if (p->b_row <= kernel->columns && p->a_column == 1 && p->m <= 4 * (size_t)GMM_THIN_ROWS)
         return GMM_ROUTE_DIRECT; /* B is as good as a panel already */
     /* The direct route walks A and C once for each strip of columns. */
     bool all_in_l2 = (p->m * (p->k + p->n)) * kernel->element_size + b_bytes <= machine->l2_bytes / 2;
-    return all_in_l2 && (b_bytes <= L1_BYTES || p->m <= 2 * (size_t)THIN_ROWS) ? GMM_ROUTE_DIRECT
+    return all_in_l2 && (b_bytes <= GMM_L1_BYTES || p->m <= 2 * (size_t)GMM_THIN_ROWS) ? GMM_ROUTE_DIRECT
                                                                                : GMM_ROUTE_PACKED;
-}
-
-/* A flipped C is staged in the workspace, unless it is a contiguous vector. */
-static bool flipped_tiles_can_run(const gmm_problem *flipped, const gmm_machine *machine)
-{
-    bool thin = flipped->b_column == 1 && flipped->m <= THIN_ROWS;
-    return thin || (flipped->n <= STAGED_COLUMNS && machine->workspace_bytes >= ROOMY_WORKSPACE);
 }
 
 static bool outer_pays(const gmm_problem *p)
@@ -99,20 +42,14 @@ static bool outer_pays(const gmm_problem *p)
            (double)p->m * (double)p->n * (double)p->k >= OUTER_LEAST_TERMS;
 }
 
-static void choose_route(gmm_plan *plan, const gmm_problem *p, const gmm_problem *flipped,
-                         const gmm_kernel *kernel, const gmm_machine *machine)
+static gmm_route route_of(gmm_choice choice, const gmm_problem *p, const gmm_kernel *kernel,
+                          const gmm_machine *machine)
 {
-    plan->route = route_by_tiles(p, kernel, machine);
-    double best = tiles_cost(p, kernel);
-    if (flipped_tiles_can_run(flipped, machine) && tiles_cost(flipped, kernel) < best) {
-        bool thin = flipped->b_column == 1 && flipped->m <= THIN_ROWS;
-        plan->route = thin ? GMM_ROUTE_THIN : GMM_ROUTE_PACKED;
-        plan->flip = true, best = tiles_cost(flipped, kernel);
-    }
-    if (dots_can_run(p) && dots_cost(p, kernel) < best)
-        plan->route = GMM_ROUTE_DOTS, plan->flip = false, best = dots_cost(p, kernel);
-    if (dots_can_run(flipped) && flipped->m < p->m && dots_cost(flipped, kernel) < best)
-        plan->route = GMM_ROUTE_DOTS, plan->flip = true;
+    if (choice.method != GMM_BY_TILES)
+        return choice.method == GMM_BY_DOTS ? GMM_ROUTE_DOTS : GMM_ROUTE_DEEP;
+    if (choice.flip)
+        return p->b_column == 1 && p->m <= GMM_THIN_ROWS ? GMM_ROUTE_THIN : GMM_ROUTE_PACKED;
+    return route_by_tiles(p, kernel, machine);
 }
 
 /* The size of equal blocks, in whole units and at most `most`, that cover `size`. */
@@ -135,7 +72,7 @@ static void band_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *
                         const gmm_machine *machine)
 {
     const size_t size = kernel->element_size;
-    plan->pack_a = a_needs_packing(p, kernel) && machine->workspace_bytes >= ROOMY_WORKSPACE;
+    plan->pack_a = gmm_a_needs_packing(p, kernel) && machine->workspace_bytes >= ROOMY_WORKSPACE;
     plan->stage_c = p->c_column != 1;
     plan->a_stride = plan->pack_a ? packed_stride(plan->kc, size) : 0;
     plan->c_stride = plan->stage_c ? packed_stride(p->n, size) : 0;
@@ -152,11 +89,11 @@ static void band_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *
 static void block_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
                          const gmm_machine *machine)
 {
-    const size_t size = kernel->element_size, width = (size_t)vectors(p->n, kernel) * kernel->lanes;
+    const size_t size = kernel->element_size, width = gmm_round_up(p->n, kernel->lanes);
     const size_t budget =
         gmm_min(machine->l2_bytes / 2, gmm_max(machine->workspace_bytes / 4, GMM_STACK_WORKSPACE));
     plan->a_offset = width * p->k * size;
-    if (plan->a_offset > gmm_min(budget, L1_BYTES)) {
+    if (plan->a_offset > gmm_min(budget, GMM_L1_BYTES)) {
         size_t depth = gmm_min(gmm_max(DEPTH_BYTES / size, budget / (width * size)), LONG_DEPTH_BYTES / size);
         if (p->a_column != 1)
             depth = DEPTH_BYTES / size;
@@ -175,10 +112,10 @@ static void block_thin(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *k
                        const gmm_machine *machine)
 {
     const size_t size = kernel->element_size;
-    bool streams = p->k * p->n * size > machine->l2_bytes / 2 && p->n > kernel->columns;
+    plan->prefetch = p->k * p->n * size > machine->l2_bytes / 2 && p->n > kernel->columns;
     /* Rows that lie a multiple of 2 KB apart compete for the eight ways of one L1 set. */
     bool aliased = p->b_row * size % 2048 == 0 && p->m <= kernel->rows;
-    plan->kc = even_block(p->k, !streams ? DEPTH_BYTES / size : aliased ? THIN_STREAMS / 2 : THIN_STREAMS, 1);
+    plan->kc = even_block(p->k, !plan->prefetch ? DEPTH_BYTES / size : aliased ? THIN_STREAMS / 2 : THIN_STREAMS, 1);
     plan->stage_c = p->c_column != 1;
     /* C is read and written at every step of kc, so its block must stay near. */
     size_t c_bytes = gmm_min(machine->l2_bytes / 4, machine->workspace_bytes);
@@ -192,6 +129,7 @@ static void block_dots(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *k
 {
     const size_t size = kernel->element_size;
     plan->pack_a = p->a_column != 1;
+    plan->prefetch = p->k * p->n * size > machine->l2_bytes;
     size_t a_bytes = gmm_min(machine->l2_bytes / 4, plan->pack_a ? machine->workspace_bytes : SIZE_MAX);
     size_t row_bytes = gmm_min(a_bytes / p->m - 2 * (size_t)GMM_CACHE_LINE, LONG_DEPTH_BYTES);
     plan->kc = even_block(p->k, row_bytes / size, kernel->lanes);
@@ -227,21 +165,22 @@ static void block_outer(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *
 
 /* Picks the grid whose largest part is quickest. A part pays for its sums, and for reading its A and its B.
  */
-static void share_out(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+static void share_out(gmm_plan *plan, const gmm_problem *p, float work, const gmm_kernel *kernel,
                       const gmm_machine *machine)
 {
-    const bool dots = plan->route == GMM_ROUTE_DOTS, outer = plan->route == GMM_ROUTE_OUTER;
-    size_t threads = (p->m | p->n | p->k) < 64 ? 1 : machine->threads;
+    const bool outer = plan->route == GMM_ROUTE_OUTER;
+    size_t threads = (p->m | p->n | p->k) < 64 || plan->route == GMM_ROUTE_DEEP ? 1 : machine->threads;
     plan->row_parts = plan->column_parts = plan->row_unit = 1;
     plan->column_unit = gmm_max(kernel->lanes, GMM_CACHE_LINE / kernel->element_size);
     if (threads == 1)
         return;
     if (outer)
         plan->row_unit = plan->column_unit = 2 * machine->streaming_bytes / kernel->element_size;
-    double work = (dots ? dots_cost(p, kernel) : tiles_cost(p, kernel)) * (outer ? 1.0 / OUTER_SPEEDUP : 1) +
-                  STREAMING_COST * vectors(p->k, kernel) * (double)(p->m + p->n);
-    if (work < (double)threads * WORK_PER_THREAD)
+    work = work / (outer ? OUTER_SPEEDUP : 1) + STREAMING_COST * gmm_units(p->k, kernel->lanes) * gmm_real_of(p->m + p->n);
+    if (work < gmm_real_of(threads * WORK_PER_THREAD))
         threads = (size_t)(work / WORK_PER_THREAD);
+    if (threads <= 1)
+        return;
     const double b_cost = (plan->route == GMM_ROUTE_DIRECT ? 1 : 4) * (p->b_column == 1 ? 2 : 3);
     const double a_cost = p->a_column == 1 ? 2 : 12;
     const size_t units = gmm_divide_up(p->n, plan->column_unit);
@@ -259,29 +198,42 @@ static void share_out(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *ke
     }
 }
 
+static void block_deep(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel)
+{
+    plan->stage_c = p->c_column != 1;
+    plan->c_stride = p->n;
+    plan->workspace_bytes = plan->stage_c ? p->m * p->n * kernel->element_size : 0;
+}
+
+static void block_direct(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                         const gmm_machine *machine)
+{
+    const size_t strip_bytes = gmm_min(p->n, kernel->columns) * kernel->element_size;
+    if (p->k * kernel->element_size > DEPTH_BYTES)
+        plan->kc = even_block(p->k, machine->l2_bytes / 8 / strip_bytes, 1);
+}
+
 gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm_machine *machine)
 {
-    gmm_plan plan = {.route = GMM_ROUTE_DIRECT};
-    const bool tiny = gmm_is_tiny(p);
+    gmm_plan plan = {.mc = p->m, .nc = p->n, .kc = p->k, .row_parts = 1, .column_parts = 1};
+    if (gmm_is_tiny(p) || gmm_plan_small(&plan, p, kernel))
+        return plan;
+    const bool outer = gmm_outer_lanes(kernel, machine) && outer_pays(p);
+    const gmm_choice choice = outer ? (gmm_choice){GMM_BY_TILES, false, gmm_tiles_cost(p, kernel)}
+                                    : gmm_choose(p, kernel, machine->workspace_bytes >= ROOMY_WORKSPACE);
     const gmm_problem flipped = gmm_flipped(p);
-    if (gmm_outer_lanes(kernel, machine) && outer_pays(p))
-        plan.route = GMM_ROUTE_OUTER;
-    else if (!tiny)
-        choose_route(&plan, p, &flipped, kernel, machine);
-    if (plan.flip)
+    if (choice.flip)
         p = &flipped;
-    plan.mc = p->m, plan.nc = p->n, plan.kc = p->k;
-    share_out(&plan, p, kernel, machine);
-    if (plan.route == GMM_ROUTE_PACKED)
-        block_packed(&plan, p, kernel, machine);
-    else if (plan.route == GMM_ROUTE_THIN)
-        block_thin(&plan, p, kernel, machine);
-    else if (plan.route == GMM_ROUTE_DOTS)
-        block_dots(&plan, p, kernel, machine);
-    else if (plan.route == GMM_ROUTE_OUTER)
-        block_outer(&plan, p, kernel, machine);
-    else if (p->k * kernel->element_size > DEPTH_BYTES)
-        plan.kc = even_block(
-            p->k, machine->l2_bytes / 8 / (gmm_min(p->n, kernel->columns) * kernel->element_size), 1);
+    plan = (gmm_plan){.flip = choice.flip, .mc = p->m, .nc = p->n, .kc = p->k};
+    plan.route = outer ? GMM_ROUTE_OUTER : route_of(choice, p, kernel, machine);
+    share_out(&plan, p, choice.cost, kernel, machine);
+    switch (plan.route) {
+    case GMM_ROUTE_PACKED: block_packed(&plan, p, kernel, machine); break;
+    case GMM_ROUTE_THIN: block_thin(&plan, p, kernel, machine); break;
+    case GMM_ROUTE_DOTS: block_dots(&plan, p, kernel, machine); break;
+    case GMM_ROUTE_OUTER: block_outer(&plan, p, kernel, machine); break;
+    case GMM_ROUTE_DEEP: block_deep(&plan, p, kernel); break;
+    default: block_direct(&plan, p, kernel, machine); break;
+    }
     return plan;
 }

@@ -20,6 +20,7 @@ typedef enum gmm_route {
     GMM_ROUTE_THIN,   /* few rows: B streams past once, a few of its rows at a time */
     GMM_ROUTE_DOTS,   /* few rows, and B runs along k: it streams past once, as dot products */
     GMM_ROUTE_OUTER,  /* panels of A and B meet as outer products in a matrix unit */
+    GMM_ROUTE_DEEP,   /* C is one small tile, and k is long */
     GMM_ROUTE_COUNT
 } gmm_route;
 
@@ -29,6 +30,7 @@ typedef struct gmm_plan {
     bool flip;       /* computed as C^T = B^T * A^T, to which the fields below refer */
     bool pack_a;     /* A is copied so that its rows run along k */
     bool stage_c;    /* sums gather in the workspace, because C's rows are not contiguous */
+    bool prefetch;   /* B is read once, from beyond the near caches */
     bool b_in_place; /* the outer route does not pack B */
     size_t mc, nc, kc;
     size_t a_stride, a_offset;      /* of the packed A: in elements, and in bytes into the workspace */
@@ -38,18 +40,6 @@ typedef struct gmm_plan {
     size_t row_unit, column_unit;   /* cuts fall on multiples of these */
 } gmm_plan;
 
-#ifdef __aarch64__
-enum { GMM_TINY_SIZE = 32 }; /* SME pays beyond */
-#else
-enum { GMM_TINY_SIZE = 64 };
-#endif
-
-/* Such a product takes the direct route on one thread, and planning it would cost as much as running it. */
-GMM_INLINE bool gmm_is_tiny(const gmm_problem *p)
-{
-    return p->b_column == 1 && (p->m | p->n | p->k) < GMM_TINY_SIZE && (p->n >= 8 || p->k <= 16);
-}
-
 /* The elements in a vector of the outer route, or 0 where there is no such route. */
 GMM_INLINE size_t gmm_outer_lanes(const gmm_kernel *kernel, const gmm_machine *machine)
 {
@@ -58,8 +48,5 @@ GMM_INLINE size_t gmm_outer_lanes(const gmm_kernel *kernel, const gmm_machine *m
 }
 
 gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm_machine *machine);
-
-/* C^T = B^T * A^T */
-gmm_problem gmm_flipped(const gmm_problem *p);
 
 #endif

@@ -1,5 +1,6 @@
 /* The loops around the kernels. They see elements only as bytes, so one copy serves every type and ISA. */
 #include "gemm/routes.h"
+#include "gemm/choice.h"
 #include "platform/platform.h"
 
 typedef struct range {
@@ -38,12 +39,18 @@ static gmm_problem terms_of(gmm_problem p, range terms, const gmm_kernel *kernel
     return p;
 }
 
-static void use_packed_a(gmm_problem *p, const gmm_plan *plan, const gmm_kernel *kernel, char *workspace)
+GMM_INLINE void use_packed_a(gmm_problem *p, const gmm_plan *plan, const gmm_kernel *kernel, char *workspace)
 {
     kernel->pack_a(workspace + plan->a_offset, plan->a_stride, p);
     p->a = workspace + plan->a_offset;
     p->a_row = plan->a_stride;
     p->a_column = 1;
+}
+
+GMM_INLINE void use_staged_c(gmm_problem *p, const gmm_plan *plan, const gmm_kernel *kernel, char *workspace)
+{
+    p->c = workspace + plan->c_offset, p->c_row = plan->c_stride, p->c_column = 1;
+    p->alpha = kernel->one, p->beta = kernel->zero;
 }
 
 static void run_packed(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
@@ -69,7 +76,12 @@ static void run_in_place(const gmm_plan *plan, const gmm_problem *p, const gmm_k
         gmm_problem block = terms_of(*p, block_at(k, plan->kc, p->k), kernel);
         if (plan->pack_a)
             use_packed_a(&block, plan, kernel, workspace);
-        (plan->route == GMM_ROUTE_DOTS ? kernel->dots : kernel->multiply)(&block);
+        if (plan->route == GMM_ROUTE_DOTS)
+            kernel->dots(&block, plan->prefetch);
+        else if (plan->route == GMM_ROUTE_DEEP)
+            kernel->multiply_deep(&block);
+        else
+            (plan->prefetch ? kernel->multiply_streaming : kernel->multiply)(&block);
     }
 }
 
@@ -85,10 +97,8 @@ static void run_outer(const gmm_plan *plan, const gmm_problem *p, const gmm_kern
 static void run_block(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel, char *workspace)
 {
     gmm_problem block = *p;
-    if (plan->stage_c) {
-        block.c = workspace + plan->c_offset, block.c_row = plan->c_stride, block.c_column = 1;
-        block.alpha = kernel->one, block.beta = kernel->zero;
-    }
+    if (plan->stage_c)
+        use_staged_c(&block, plan, kernel, workspace);
     if (plan->route == GMM_ROUTE_OUTER)
         run_outer(plan, &block, kernel, workspace);
     else
@@ -114,6 +124,39 @@ GMM_NOINLINE void run_on_stack(const gmm_plan *plan, const gmm_problem *p, const
 {
     _Alignas(GMM_CACHE_LINE) char workspace[GMM_STACK_WORKSPACE];
     run_route(plan, p, kernel, workspace);
+}
+
+/* What run_block does with a small product's plan, without its loops and copies. */
+bool gmm_run_small(gmm_problem *p, const gmm_kernel *kernel)
+{
+    _Alignas(GMM_CACHE_LINE) char workspace[GMM_STACK_WORKSPACE];
+    gmm_plan plan;
+    if (!gmm_plan_small(&plan, p, kernel))
+        return false;
+    if (plan.flip)
+        *p = gmm_flipped(p);
+    if (plan.route == GMM_ROUTE_DOTS) {
+        if (plan.pack_a)
+            use_packed_a(p, &plan, kernel, workspace);
+        kernel->dots(p, false);
+        return true;
+    }
+    const gmm_problem result = {.c = p->c, .c_row = p->c_row, .c_column = p->c_column, .alpha = p->alpha, .beta = p->beta};
+    if (plan.stage_c)
+        use_staged_c(p, &plan, kernel, workspace);
+    if (plan.route == GMM_ROUTE_PACKED) {
+        kernel->pack_b(workspace, p);
+        p->b = workspace;
+        kernel->multiply_packed(p);
+    } else {
+        (plan.route == GMM_ROUTE_DEEP ? kernel->multiply_deep : kernel->multiply)(p);
+    }
+    if (plan.stage_c) {
+        p->c = result.c, p->c_row = result.c_row, p->c_column = result.c_column;
+        p->alpha = result.alpha, p->beta = result.beta;
+        kernel->merge(p, workspace + plan.c_offset, plan.c_stride);
+    }
+    return true;
 }
 
 /* By value and side by side: a worker pays for each cache line that it fetches from the caller. */

@@ -8,4 +8,7 @@
 void gmm_run_plan(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
                   const gmm_machine *machine);
 
+/* Plans and runs a small product, and spoils `p`. False, with nothing done, for any other. */
+bool gmm_run_small(gmm_problem *p, const gmm_kernel *kernel);
+
 #endif

@@ -16,7 +16,13 @@ typedef union gmm_scalar {
     float f32;
     double f64;
     uint32_t i32;
+    uint64_t bits;
 } gmm_scalar;
+
+/* These write all eight bytes at once, or the next copy of the scalar would stall. */
+GMM_INLINE gmm_scalar gmm_i32(uint32_t x) { return (gmm_scalar){.bits = x | (uint64_t)x << 32}; }
+GMM_INLINE gmm_scalar gmm_f32(float x) { return gmm_i32((union { float real; uint32_t bits; }){x}.bits); }
+GMM_INLINE gmm_scalar gmm_f64(double x) { return (gmm_scalar){.f64 = x}; }
 
 /* C = alpha * A * B + beta * C, with no size 0. A[i][j] is element i * a_row + j * a_column, so layouts and
  * transposes are only strides. With beta = 0, C is not read. */
@@ -27,6 +33,9 @@ typedef struct gmm_problem {
     size_t a_row, a_column, b_row, b_column, c_row, c_column;
     gmm_scalar alpha, beta;
 } gmm_problem;
+
+/* So few sums cannot hide the latency of a multiply-add. */
+enum { GMM_DEEP_SUMS = 4 };
 
 /* A panel of an outer-product kernel has room for a multiple of this many steps of k. */
 enum { GMM_PANEL_STEPS = 4 };
@@ -46,12 +55,18 @@ typedef struct gmm_outer_kernel {
     void (*multiply)(const gmm_outer_block *block);
 } gmm_outer_kernel;
 
+/* Computes `count` register tiles, one below the other, whose last vector holds `last` columns. The problem
+ * gives k, the strides and the scalars. */
+typedef void gmm_tiles(const gmm_problem *p, const void *a, const void *b, void *c, size_t last,
+                       size_t count);
+
 /* One element type on one ISA. Within each function, an element's result does not depend on the tile that it
  * falls in, which is why the split among threads cannot change it. */
 typedef struct gmm_kernel {
     size_t element_size, lanes;
     size_t rows, columns; /* the main tile */
     size_t narrow_rows;   /* the height of tiles with fewer vectors */
+    size_t narrow_lanes;  /* a last vector with no more columns than this costs half; or 0 */
     size_t dot_rows, dot_columns;
     gmm_scalar zero, one;
 
@@ -59,8 +74,14 @@ typedef struct gmm_kernel {
     void (*multiply)(const gmm_problem *p);
     /* Likewise, where p->b is what pack_b wrote. */
     void (*multiply_packed)(const gmm_problem *p);
-    /* Vectors run along k. Takes a_column and b_row as 1. */
-    void (*dots)(const gmm_problem *p);
+    /* Like `multiply`, for a few rows of a B that is in no near cache. */
+    void (*multiply_streaming)(const gmm_problem *p);
+    /* Like `multiply`, for at most GMM_DEEP_SUMS vectors, two to a row. Steps of k take turns among sums. */
+    void (*multiply_deep)(const gmm_problem *p);
+    /* Vectors run along k. Takes a_column and b_row as 1. `prefetch` is for a B that is in no near cache. */
+    void (*dots)(const gmm_problem *p, bool prefetch);
+    /* The one call that does all of `multiply`'s work, or null if it takes several. */
+    gmm_tiles *(*lone_tiles)(const gmm_problem *p, size_t *last, size_t *count);
 
     /* Writes B as panels of `columns` columns, row after row. The last is as many vectors wide as it needs.
      */

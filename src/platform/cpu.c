@@ -5,13 +5,15 @@ enum { USUAL_L2_BYTES = 512 * 1024 };
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#include <stdbool.h>
 
 unsigned gmm_cpu_features(void)
 {
     __builtin_cpu_init();
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma"))
         return 0;
-    return GMM_CPU_AVX2 | (__builtin_cpu_supports("avx512f") ? GMM_CPU_AVX512 : 0);
+    const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("bmi2");
+    return GMM_CPU_AVX2 | (avx512 ? GMM_CPU_AVX512 : 0);
 }
 
 /* Leaf 4 is Intel's list of caches. AMD leaves it empty, and hypervisors get Intel's leaf 0x80000006 wrong.

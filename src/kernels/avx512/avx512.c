@@ -4,13 +4,7 @@
 
 #include <immintrin.h>
 
-enum { TILE_ROWS = 6, TILE_VECTORS = 4, NARROW_ROWS = 8, DOT_ROWS = 4 };
-
-/* Half a vector of columns or less goes to the AVX2 tiles, which round alike. They are twice as fast at it
- * where 512-bit operations take two passes, and need no masked stores. */
-#define AVX2_KERNEL_OF(type) gmm_avx2_##type
-#define AVX2_KERNEL(type) AVX2_KERNEL_OF(type)
-#define HALF_WIDTH_KERNEL AVX2_KERNEL(MEMBER)
+enum { TILE_ROWS = 6, TILE_VECTORS = 4, NARROW_ROWS = 8, DOT_ROWS = 6 };
 
 GMM_INLINE vector multiply_add(vector a, vector b, vector sum)
 {
@@ -28,7 +22,7 @@ GMM_INLINE vector multiply_add(vector a, vector b, vector sum)
 
 GMM_INLINE __mmask16 first_words(size_t count)
 {
-    return (__mmask16)((1U << count * (sizeof(scalar) / 4)) - 1);
+    return (__mmask16)_bzhi_u32(0xffff, (unsigned)(count * (sizeof(scalar) / 4)));
 }
 
 GMM_INLINE vector load_first(const element *from, size_t count)
@@ -39,6 +33,38 @@ GMM_INLINE vector load_first(const element *from, size_t count)
 GMM_INLINE void store_first(element *to, vector value, size_t count)
 {
     _mm512_mask_storeu_ps(to, first_words(count), (__m512)value);
+}
+
+/* 256-bit operations are twice as fast where 512-bit ones take two passes, and cross fewer cache lines. */
+#define HALF_VECTORS
+typedef scalar half_vector __attribute__((vector_size(VECTOR_BYTES / 2)));
+
+GMM_INLINE half_vector low_half(vector x) { return (half_vector)_mm512_castps512_ps256((__m512)x); }
+GMM_INLINE vector widened(half_vector x) { return (vector)_mm512_castps256_ps512((__m256)x); }
+
+GMM_INLINE vector half_multiply(vector a, vector b) { return widened(low_half(a) * low_half(b)); }
+
+GMM_INLINE vector half_multiply_add(vector a, vector b, vector sum)
+{
+#if defined(GMM_F64)
+    return widened(_mm256_fmadd_pd(low_half(a), low_half(b), low_half(sum)));
+#elif defined(GMM_I32)
+    return widened(low_half(sum) + low_half(a) * low_half(b));
+#else
+    return widened(_mm256_fmadd_ps(low_half(a), low_half(b), low_half(sum)));
+#endif
+}
+
+GMM_INLINE vector half_broadcast(scalar x) { return widened((half_vector){IN_HALF_THE_LANES(x)}); }
+
+GMM_INLINE vector half_load_first(const element *from, size_t count)
+{
+    return widened((half_vector)_mm256_maskz_loadu_ps((__mmask8)first_words(count), from));
+}
+
+GMM_INLINE void half_store_first(element *to, vector value, size_t count)
+{
+    _mm256_mask_storeu_ps(to, (__mmask8)first_words(count), (__m256)low_half(value));
 }
 
 #include "kernels/template/assemble.h"

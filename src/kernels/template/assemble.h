@@ -1,4 +1,6 @@
 /* Makes the kernel named GMM_KERNEL from an ISA's operations and tile sizes. */
+#include "kernels/template/sums.h"
+
 #include "kernels/template/tiles.h"
 
 #include "kernels/template/copies.h"
@@ -6,10 +8,11 @@
 #include "kernels/template/packed.h"
 #include "kernels/template/strips.h"
 
-#define KERNEL_FIELDS                                                                                    \
-    .element_size = sizeof(scalar), .lanes = LANES, .rows = TILE_ROWS, .columns = TILE_COLUMNS,          \
-    .narrow_rows = NARROW_ROWS, .dot_rows = DOT_ROWS, .dot_columns = DOT_COLUMNS, .zero = {.MEMBER = 0}, \
-    .one = {.MEMBER = 1}, .multiply = multiply, .multiply_packed = multiply_packed, .dots = dots,        \
-    .pack_b = pack_b, .pack_a = pack_a, .merge = merge, .scale = scale
+#define KERNEL_FIELDS                                                                                       \
+    .element_size = sizeof(scalar), .lanes = LANES, .rows = TILE_ROWS, .columns = TILE_COLUMNS,             \
+    .narrow_rows = NARROW_ROWS, .narrow_lanes = HAS_HALVES ? LANES / 2 : 0, .dot_rows = DOT_ROWS,           \
+    .dot_columns = DOT_COLUMNS, .zero = {.MEMBER = 0}, .one = {.MEMBER = 1}, .multiply = multiply,          \
+    .multiply_packed = multiply_packed, .multiply_streaming = multiply_streaming, .multiply_deep = multiply_deep, .dots = dots,                       \
+    .lone_tiles = lone_tiles, .pack_b = pack_b, .pack_a = pack_a, .merge = merge, .scale = scale
 
 const gmm_kernel GMM_KERNEL = {KERNEL_FIELDS};

@@ -26,7 +26,9 @@ GMM_INLINE void transpose_part(element *to, size_t to_row, const element *from, 
     vector square[LANES];
     GMM_UNROLL
     for (size_t i = 0; i < LANES; i++)
-        square[i] = i < rows ? load_of_row(from + i * from_row, 0, 1, columns) : broadcast(0);
+        square[i] = i >= rows                       ? broadcast(0)
+                    : __builtin_constant_p(columns) ? load(from + i * from_row)
+                                                    : load_first(from + i * from_row, columns);
     transpose_square(square);
     GMM_UNROLL
     for (size_t j = 0; j < LANES; j++)
@@ -34,10 +36,28 @@ GMM_INLINE void transpose_part(element *to, size_t to_row, const element *from, 
             store(to + j * to_row, square[j]);
 }
 
+/* Under a quarter of a square is quicker to move an element at a time. */
+enum { FEW = LANES / 4 };
+
+GMM_INLINE void gather(element *to, const element *from, size_t stride, size_t count)
+{
+    store(to + (count - 1) / LANES * LANES, broadcast(0));
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4, from += 4 * stride)
+        *(stored_quad *)(to + i) = (quad){from[0], from[stride], from[2 * stride], from[3 * stride]};
+    for (; i < count; i++, from += stride)
+        to[i] = *from;
+}
+
 /* to[j][i] = from[i][j]. Each row of `to` is filled up with zeros to a whole vector. */
 GMM_NOINLINE void transpose(element *to, size_t to_row, const element *from, size_t from_row, size_t rows,
                             size_t columns)
 {
+    if (columns <= FEW || rows <= FEW) {
+        for (size_t j = 0; j < columns; j++)
+            gather(to + j * to_row, from + j, from_row, rows);
+        return;
+    }
     for (size_t i = 0; i < rows; i += LANES) {
         const element *strip = from + i * from_row;
         size_t j = 0;
@@ -104,11 +124,30 @@ static void scale(const gmm_problem *p)
     }
 }
 
+GMM_INLINE void merge_by_element(const gmm_problem *p, const element *sums, size_t stride)
+{
+    const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
+    const size_t c_column = p->c_column, n = p->n;
+    for (size_t i = 0; i < p->m; i++, sums += stride) {
+        element *c = (element *)p->c + i;
+        if (beta != 0)
+            for (size_t j = 0; j < n; j++)
+                c[j * c_column] = alpha * sums[j] + beta * c[j * c_column];
+        else
+            for (size_t j = 0; j < n; j++)
+                c[j * c_column] = alpha * sums[j];
+    }
+}
+
 /* Through a small buffer, a few columns of C at a time, so that C is written in whole cache lines. */
 static void merge(const gmm_problem *p, const void *sums, size_t stride)
 {
     enum { ROWS = 64, COLUMNS = 16 };
     const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
+    if (p->m <= FEW) {
+        merge_by_element(p, sums, stride);
+        return;
+    }
     _Alignas(vector) scalar turned[COLUMNS][ROWS];
     for (size_t first_column = 0; first_column < p->n; first_column += COLUMNS) {
         for (size_t first_row = 0; first_row < p->m; first_row += ROWS) {
@@ -122,7 +161,7 @@ static void merge(const gmm_problem *p, const void *sums, size_t stride)
                     size_t count = gmm_min(rows - i, LANES);
                     vector value = load(turned[j] + i) * broadcast(alpha);
                     if (beta != 0)
-                        value = multiply_add(broadcast(beta), load_first(c + i, count), value);
+                        value += broadcast(beta) * load_first(c + i, count);
                     store_first(c + i, value, count);
                 }
             }

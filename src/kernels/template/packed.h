@@ -5,18 +5,17 @@
 
 /* A is read where it lies, so each step fetches a little of the rows at `ahead` for a later tile. The first
  * steps also fetch this tile's part of C. */
-GMM_INLINE void packed_tile(size_t vectors, const gmm_problem *p, const element *a, const element *b,
-                            element *c, const element *ahead, size_t last)
+GMM_INLINE void packed_tile(tile t, const gmm_problem *p, const element *a, const element *b, element *c,
+                            const element *ahead)
 {
-    if (vectors > TILE_VECTORS)
+    if (t.vectors > TILE_VECTORS)
         return;
-    const size_t columns = vectors * LANES, rows = vectors == TILE_VECTORS ? TILE_ROWS : NARROW_ROWS;
-    const size_t a_row = p->a_row, c_row = p->c_row;
+    const size_t columns = t.vectors * LANES, a_row = p->a_row, c_row = p->c_row;
     const element *c_ahead = c;
     size_t steps = p->k;
-    tile_sums sums;
-    clear_sums(sums, rows, vectors);
-    for (size_t rows_to_fetch = rows; steps >= rows; steps -= rows) {
+    row_sums sums[MOST_ROWS];
+    clear_sums(t, sums);
+    for (size_t rows_to_fetch = t.rows; steps >= t.rows; steps -= t.rows) {
         if (rows_to_fetch) {
             GMM_UNROLL
             for (size_t j = 0; j < columns; j += GMM_CACHE_LINE / sizeof(scalar))
@@ -25,37 +24,45 @@ GMM_INLINE void packed_tile(size_t vectors, const gmm_problem *p, const element 
             c_ahead += c_row, rows_to_fetch--;
         }
         GMM_UNROLL
-        for (size_t u = 0; u < rows; u++) {
+        for (size_t u = 0; u < t.rows; u++) {
             __builtin_prefetch(ahead + u * a_row, 0, 2);
-            add_step(sums, rows, vectors, LANES, a++, a_row, b + u * columns);
-            /* Or gcc keeps a separate offset for each row and step, and spills them. */
-            __asm__("" : "+r"(a));
+            add_step(t, sums, a++, a_row, b + u * columns, true);
+            GMM_OPAQUE(a);
         }
-        ahead += rows, b += rows * columns;
+        ahead += t.rows, b += t.rows * columns;
     }
     for (; steps; steps--, a++, b += columns)
-        add_step(sums, rows, vectors, LANES, a, a_row, b);
-    store_sums(sums, rows, vectors, last, p, c);
+        add_step(t, sums, a, a_row, b, true);
+    store_sums(t, sums, p, c);
 }
 
-#define DEFINE_PACKED_TILE(vectors)                                                                         \
-    static void packed_tile_##vectors(const gmm_problem *p, const element *a, const element *b, element *c, \
-                                      const element *ahead, size_t last)                                    \
-    {                                                                                                       \
-        packed_tile(vectors, p, a, b, c, ahead, last);                                                      \
+#define DEFINE_PACKED_TILE(name, vectors, narrow)                                                     \
+    static void name(const gmm_problem *p, const element *a, const element *b, element *c,            \
+                     const element *ahead, size_t last)                                               \
+    {                                                                                                 \
+        packed_tile((tile){most_rows(vectors), vectors, narrow, last}, p, a, b, c, ahead);            \
     }
+#define DEFINE_PACKED_TILES(unused, vectors)                         \
+    DEFINE_PACKED_TILE(narrow_packed_tile_##vectors, vectors, true) \
+    DEFINE_PACKED_TILE(packed_tile_##vectors, vectors, false)
+#define LIST_PACKED_TILES(unused, vectors) narrow_packed_tile_##vectors, packed_tile_##vectors,
 
-DEFINE_PACKED_TILE(1)
-DEFINE_PACKED_TILE(2)
-DEFINE_PACKED_TILE(3)
-DEFINE_PACKED_TILE(4)
-static __typeof__(packed_tile_1) *const packed_tiles[MOST_VECTORS] = {packed_tile_1, packed_tile_2,
-                                                                      packed_tile_3, packed_tile_4};
+EACH_WIDTH(DEFINE_PACKED_TILES, 0)
+static __typeof__(packed_tile_1) *const packed_tiles[2 * MOST_VECTORS] = {EACH_WIDTH(LIST_PACKED_TILES, 0)};
+
+/* Rows of the last panel are shorter than the others'. */
+GMM_NOINLINE void tile_on_panel(gmm_problem *p, size_t rows, size_t columns, const element *a,
+                                const element *panel, element *c)
+{
+    p->b_row = vectors_for(columns) * LANES;
+    tiles_for(rows, columns)(p, a, panel, c, last_of(columns), 1);
+}
 
 /* Row by row: the panels stream from L2, and A and C are each walked once, in order. */
 static void multiply_packed(const gmm_problem *p)
 {
-    const size_t most = most_rows_for(p->n);
+    gmm_problem edge = *p;
+    const size_t most = most_rows(vectors_for(gmm_min(p->n, TILE_COLUMNS)));
     for (size_t i = 0, rows; i < p->m; i += rows) {
         rows = next_height(p->m - i, most);
         const element *a = (const element *)p->a + i * p->a_row;
@@ -64,10 +71,10 @@ static void multiply_packed(const gmm_problem *p)
         for (size_t j = 0; j < p->n; j += TILE_COLUMNS, ahead = a) {
             const element *panel = (const element *)p->b + j * p->k;
             size_t columns = gmm_min(p->n - j, TILE_COLUMNS);
-            if (rows == most_rows_for(columns) && p->a_column == 1)
-                packed_tiles[(columns - 1) / LANES](p, a, panel, c + j, ahead, (columns - 1) % LANES + 1);
+            if (rows == most_rows(vectors_for(columns)) && p->a_column == 1)
+                packed_tiles[width_index(columns)](p, a, panel, c + j, ahead, last_of(columns));
             else
-                run_tile(rows, columns, p, a, panel, gmm_round_up(columns, LANES), c + j);
+                tile_on_panel(&edge, rows, columns, a, panel, c + j);
         }
     }
 }

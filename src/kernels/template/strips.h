@@ -2,71 +2,83 @@
 #ifndef GLASSMM_KERNELS_TEMPLATE_STRIPS_H
 #define GLASSMM_KERNELS_TEMPLATE_STRIPS_H
 
-GMM_INLINE bool has_half_width_tail(const gmm_problem *p)
+GMM_INLINE size_t full_tiles_in(size_t rows, size_t vectors)
 {
-#ifdef HALF_WIDTH_KERNEL
-    enum { STEPS_TO_REPAY_THE_CALL = 128 };
-    return (p->n - 1) % LANES < LANES / 2 && p->m * p->k >= STEPS_TO_REPAY_THE_CALL;
-#else
-    (void)p;
-    return false;
-#endif
+    return vectors == TILE_VECTORS ? rows / TILE_ROWS : rows / NARROW_ROWS;
 }
 
 GMM_INLINE void multiply_strip(const gmm_problem *p, size_t first_column, size_t columns)
 {
-    const size_t most = most_rows_for(columns);
+    const size_t most = most_rows(vectors_for(columns)), last = last_of(columns);
     const element *a = p->a, *b = (const element *)p->b + first_column;
     element *c = (element *)p->c + first_column;
-    for (size_t left = p->m, rows;; a += rows * p->a_row, c += rows * p->c_row) {
+    size_t left = p->m;
+    if (left > most) {
+        size_t count = full_tiles_in(left, vectors_for(columns)), rest = left - count * most;
+        count -= rest && next_height(most + rest, most) < most;
+        if (count)
+            tiles_for(most, columns)(p, a, b, c, last, count);
+        left -= count * most, a += count * most * p->a_row, c += count * most * p->c_row;
+    }
+    for (size_t rows; left; left -= rows, a += rows * p->a_row, c += rows * p->c_row) {
         rows = next_height(left, most);
-        run_tile(rows, columns, p, a, b, p->b_row, c);
-        left -= rows;
-        if (!left)
-            return;
+        tiles_for(rows, columns)(p, a, b, c, last, 1);
     }
 }
 
-GMM_NOINLINE void multiply_one_strip(const gmm_problem *p) { multiply_strip(p, 0, p->n); }
+/* Likewise for the last two strips. */
+GMM_INLINE size_t next_width(size_t columns_left)
+{
+    if (columns_left <= TILE_COLUMNS)
+        return columns_left;
+    return TILE_VECTORS > 2 && columns_left <= TILE_COLUMNS + LANES ? TILE_COLUMNS - LANES : TILE_COLUMNS;
+}
 
 /* Column by column, so that a strip of B stays in L1 wherever it lies. */
 GMM_NOINLINE void multiply_strips(const gmm_problem *p)
 {
-    enum { SHALLOW = 16, AHEAD = 512 / sizeof(scalar) };
-    size_t n = p->n;
-#ifdef HALF_WIDTH_KERNEL
-    if (has_half_width_tail(p)) {
-        gmm_problem edge = *p;
-        edge.n = n % LANES, n -= edge.n;
-        edge.b = (const element *)p->b + n, edge.c = (element *)p->c + n;
-        HALF_WIDTH_KERNEL.multiply(&edge);
+    for (size_t j = 0, columns; j < p->n; j += columns) {
+        columns = next_width(p->n - j);
+        multiply_strip(p, j, columns);
     }
-#endif
-    for (size_t j = 0; j < n; j += TILE_COLUMNS) {
-        /* While the lower tiles reuse a shallow strip, no load reaches memory, and its prefetcher would idle.
-         */
-        if (p->k <= SHALLOW && p->m > TILE_ROWS && j + AHEAD + TILE_COLUMNS <= n)
-            for (size_t k = 0; k < p->k; k++)
-                for (size_t v = 0; v < TILE_COLUMNS; v += GMM_CACHE_LINE / sizeof(scalar))
-                    __builtin_prefetch((const element *)p->b + k * p->b_row + j + AHEAD + v, 0, 2);
-        multiply_strip(p, j, gmm_min(n - j, TILE_COLUMNS));
+}
+
+GMM_INLINE gmm_tiles *lone_tiles(const gmm_problem *p, size_t *last, size_t *count)
+{
+    if (p->n > TILE_COLUMNS)
+        return NULL;
+    const size_t most = most_rows(vectors_for(p->n));
+    *last = last_of(p->n);
+    if (p->m <= most) {
+        *count = 1;
+        return tiles_for(p->m, p->n);
     }
+    *count = full_tiles_in(p->m, vectors_for(p->n));
+    return *count * most == p->m ? tiles_for(most, p->n) : NULL;
 }
 
 static void multiply(const gmm_problem *p)
 {
-#ifdef HALF_WIDTH_KERNEL
-    if (p->n <= LANES / 2) {
-        HALF_WIDTH_KERNEL.multiply(p);
-        return;
-    }
-#endif
-    if (p->n > TILE_COLUMNS || has_half_width_tail(p))
-        multiply_strips(p);
-    else if (p->m > most_rows_for(p->n))
-        multiply_one_strip(p);
+    size_t last, count;
+    gmm_tiles *all = lone_tiles(p, &last, &count);
+    if (all)
+        all(p, p->a, p->b, p->c, last, count);
     else
-        run_tile(p->m, p->n, p, p->a, p->b, p->b_row, p->c);
+        multiply_strips(p);
+}
+
+/* For a few rows of a B that is read once. While the lower tiles reuse a strip no load reaches memory, and its
+ * prefetcher would idle. */
+static void multiply_streaming(const gmm_problem *p)
+{
+    enum { AHEAD = 512 / sizeof(scalar) };
+    for (size_t j = 0; j < p->n; j += TILE_COLUMNS) {
+        if (p->m > TILE_ROWS && j + AHEAD + TILE_COLUMNS <= p->n)
+            for (size_t k = 0; k < p->k; k++)
+                for (size_t v = 0; v < TILE_COLUMNS; v += GMM_CACHE_LINE / sizeof(scalar))
+                    __builtin_prefetch((const element *)p->b + k * p->b_row + j + AHEAD + v, 0, 2);
+        multiply_strip(p, j, gmm_min(p->n - j, TILE_COLUMNS));
+    }
 }
 
 #endif

@@ -1,121 +1,60 @@
-/* Register tiles of C: each k step loads a row of B as vectors, and multiplies it by elements of A.
- *
- *            b0   b1   b2   b3
- *      a0   s00  s01  s02  s03       TILE_ROWS x TILE_VECTORS sums,
- *      a1   s10  s11  s12  s13       or NARROW_ROWS of them where there are fewer vectors
- *      ..                                                                                     */
+/* A function for each height and width of tile, on operands with any strides. */
 #ifndef GLASSMM_KERNELS_TEMPLATE_TILES_H
 #define GLASSMM_KERNELS_TEMPLATE_TILES_H
 
-enum { TILE_COLUMNS = TILE_VECTORS * LANES, MOST_ROWS = 8, MOST_VECTORS = 4 };
+GMM_INLINE size_t most_rows(size_t vectors) { return vectors == TILE_VECTORS ? TILE_ROWS : NARROW_ROWS; }
+GMM_INLINE size_t vectors_for(size_t columns) { return (columns + LANES - 1) / LANES; }
+GMM_INLINE size_t last_of(size_t columns) { return (columns - 1) % LANES + 1; }
 
-typedef vector tile_sums[MOST_ROWS][MOST_VECTORS];
-
-GMM_INLINE void clear_sums(tile_sums sums, size_t rows, size_t vectors)
+/* Tables list the narrow tile of each width before the full one. */
+GMM_INLINE size_t width_index(size_t columns)
 {
-    GMM_UNROLL
-    for (size_t i = 0; i < rows; i++) {
-        GMM_UNROLL
-        for (size_t v = 0; v < vectors; v++)
-            sums[i][v] = broadcast(0);
-    }
+    return 2 * ((columns - 1) / LANES) + (last_of(columns) > NARROW_LANES);
 }
 
-/* `last` is the number of columns in the last vector. */
-GMM_INLINE vector load_of_row(const element *row, size_t v, size_t vectors, size_t last)
+GMM_INLINE void any_tiles(tile t, const gmm_problem *p, const element *a, const element *first_b, element *c,
+                          size_t count)
 {
-    return v + 1 < vectors || (__builtin_constant_p(last) && last == LANES)
-               ? load(row + v * LANES)
-               : load_first(row + v * LANES, last);
-}
-
-GMM_INLINE void add_step(tile_sums sums, size_t rows, size_t vectors, size_t last, const element *a,
-                         size_t a_row, const element *b)
-{
-    vector b_vectors[MOST_VECTORS];
-    GMM_UNROLL
-    for (size_t v = 0; v < vectors; v++)
-        b_vectors[v] = load_of_row(b, v, vectors, last);
-    GMM_UNROLL
-    for (size_t i = 0; i < rows; i++) {
-        vector a_vector = broadcast(a[i * a_row]);
-        GMM_UNROLL
-        for (size_t v = 0; v < vectors; v++)
-            sums[i][v] = multiply_add(a_vector, b_vectors[v], sums[i][v]);
-    }
-}
-
-/* All loads of C come before any store: a masked load stalls behind a store that its full width overlaps. */
-GMM_INLINE void store_sums(tile_sums sums, size_t rows, size_t vectors, size_t last, const gmm_problem *p,
-                           element *c)
-{
-    const size_t c_row = p->c_row;
-    const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
-    if (alpha != 1) {
-        GMM_UNROLL
-        for (size_t s = 0; s < rows * vectors; s++)
-            sums[s / vectors][s % vectors] *= broadcast(alpha);
-    }
-    if (beta != 0) {
-        GMM_UNROLL
-        for (size_t s = 0; s < rows * vectors; s++) {
-            size_t i = s / vectors, v = s % vectors;
-            sums[i][v] =
-                multiply_add(broadcast(beta), load_of_row(c + i * c_row, v, vectors, last), sums[i][v]);
-        }
-    }
-    GMM_UNROLL
-    for (size_t i = 0; i < rows; i++, c += c_row) {
-        GMM_UNROLL
-        for (size_t v = 0; v + 1 < vectors; v++)
-            store(c + v * LANES, sums[i][v]);
-        store_first(c + (vectors - 1) * LANES, sums[i][vectors - 1], last);
-    }
-}
-
-GMM_INLINE void any_tile(size_t rows, size_t vectors, const gmm_problem *p, const element *a,
-                         const element *b, size_t b_row, element *c, size_t last)
-{
-    if (vectors > TILE_VECTORS || rows > (vectors == TILE_VECTORS ? TILE_ROWS : NARROW_ROWS))
+    if (t.vectors > TILE_VECTORS || t.rows > most_rows(t.vectors))
         return;
-    const size_t a_row = p->a_row, a_column = p->a_column;
-    size_t steps = p->k;
-    tile_sums sums;
-    clear_sums(sums, rows, vectors);
-    if (last == LANES) {
+    for (;; c += t.rows * p->c_row) {
+        const size_t a_row = p->a_row, a_column = p->a_column, b_row = p->b_row;
+        const element *b = first_b;
+        size_t steps = p->k;
+        row_sums sums[MOST_ROWS];
+        clear_sums(t, sums);
         do {
-            add_step(sums, rows, vectors, LANES, a, a_row, b);
+            add_step(t, sums, a, a_row, b, false);
             a += a_column, b += b_row;
         } while (--steps);
-    } else {
-        do {
-            add_step(sums, rows, vectors, last, a, a_row, b);
-            a += a_column, b += b_row;
-        } while (--steps);
+        store_sums(t, sums, p, c);
+        /* Only tiles of the full height come in runs. */
+        if (t.rows < most_rows(t.vectors) || !--count)
+            return;
+        a += t.rows * p->a_row - p->k * p->a_column;
     }
-    store_sums(sums, rows, vectors, last, p, c);
 }
 
-typedef void tile_function(const gmm_problem *p, const element *a, const element *b, size_t b_row, element *c,
-                           size_t last);
-
-#define EACH_HEIGHT(X, v) X(1, v) X(2, v) X(3, v) X(4, v) X(5, v) X(6, v) X(7, v) X(8, v)
-#define EACH_TILE(X) EACH_HEIGHT(X, 1) EACH_HEIGHT(X, 2) EACH_HEIGHT(X, 3) EACH_HEIGHT(X, 4)
-#define DEFINE_TILE(rows, vectors)                                                                \
-    static void tile_##rows##x##vectors(const gmm_problem *p, const element *a, const element *b, \
-                                        size_t b_row, element *c, size_t last)                    \
-    {                                                                                             \
-        any_tile(rows, vectors, p, a, b, b_row, c, last);                                         \
+#define DEFINE_TILES(name, rows, vectors, narrow)                                                         \
+    static void name(const gmm_problem *p, const void *a, const void *b, void *c, size_t last, size_t count) \
+    {                                                                                                     \
+        any_tiles((tile){rows, vectors, narrow, last}, p, a, b, c, count);                                \
     }
-#define LIST_TILE(rows, vectors) tile_##rows##x##vectors,
+#define DEFINE_BOTH(rows, vectors)                                      \
+    DEFINE_TILES(narrow_tile_##rows##x##vectors, rows, vectors, true) \
+    DEFINE_TILES(tile_##rows##x##vectors, rows, vectors, false)
+#define LIST_BOTH(rows, vectors) narrow_tile_##rows##x##vectors, tile_##rows##x##vectors,
+#define EACH_WIDTH(X, rows) X(rows, 1) X(rows, 2) X(rows, 3) X(rows, 4)
+#define EACH_TILE(X)                                                                        \
+    EACH_WIDTH(X, 1) EACH_WIDTH(X, 2) EACH_WIDTH(X, 3) EACH_WIDTH(X, 4) EACH_WIDTH(X, 5) \
+    EACH_WIDTH(X, 6) EACH_WIDTH(X, 7) EACH_WIDTH(X, 8)
 
-EACH_TILE(DEFINE_TILE)
-static tile_function *const tiles[MOST_VECTORS * MOST_ROWS] = {EACH_TILE(LIST_TILE)};
+EACH_TILE(DEFINE_BOTH)
+static gmm_tiles *const tiles[MOST_ROWS * 2 * MOST_VECTORS] = {EACH_TILE(LIST_BOTH)};
 
-GMM_INLINE void run_tile(size_t rows, size_t columns, const gmm_problem *p, const element *a,
-                         const element *b, size_t b_row, element *c)
+GMM_INLINE gmm_tiles *tiles_for(size_t rows, size_t columns)
 {
-    tiles[(columns - 1) / LANES * MOST_ROWS + rows - 1](p, a, b, b_row, c, (columns - 1) % LANES + 1);
+    return tiles[(rows - 1) * 2 * MOST_VECTORS + width_index(columns)];
 }
 
 /* The last two tiles share their rows evenly, since a tile of one or two rows cannot keep the FMA units busy.
@@ -127,9 +66,48 @@ GMM_INLINE size_t next_height(size_t rows_left, size_t most)
     return rows_left < most + most / 2 ? (rows_left + 1) / 2 : most;
 }
 
-GMM_INLINE size_t most_rows_for(size_t columns)
+/* Two or four copies of a small tile take the steps of k in turn, and are added at the end. */
+GMM_INLINE void deep_tile(tile t, const gmm_problem *p)
 {
-    return columns > TILE_COLUMNS - LANES ? TILE_ROWS : NARROW_ROWS;
+    const size_t copies = t.rows * t.vectors > 2 ? 2 : 4;
+    const size_t a_row = p->a_row, a_column = p->a_column, b_row = p->b_row;
+    const element *a = p->a, *b = p->b;
+    row_sums sums[MOST_ROWS];
+    GMM_UNROLL
+    for (size_t copy = 0; copy < copies; copy++)
+        clear_sums(t, sums + copy * t.rows);
+    size_t steps = p->k;
+    for (; steps >= copies; steps -= copies) {
+        GMM_UNROLL
+        for (size_t copy = 0; copy < copies; copy++, a += a_column, b += b_row)
+            add_step(t, sums + copy * t.rows, a, a_row, b, false);
+    }
+    for (; steps; steps--, a += a_column, b += b_row)
+        add_step(t, sums, a, a_row, b, false);
+    GMM_UNROLL
+    for (size_t row = copies * t.rows - 1; row >= t.rows; row--) {
+        GMM_UNROLL
+        for (size_t v = 0; v < t.vectors; v++)
+            sums[row - t.rows][v] = add_product(t, v, spread(t, 1), sums[row][v], sums[row - t.rows][v]);
+    }
+    store_sums(t, sums, p, p->c);
+}
+
+static void multiply_deep(const gmm_problem *p)
+{
+    const size_t last = last_of(p->n);
+#define DEEP_CASES(rows, vectors)                                                                  \
+    case (rows) * 8 + 2 * ((vectors) - 1): deep_tile((tile){rows, vectors, true, last}, p); break; \
+    case (rows) * 8 + 2 * (vectors) - 1: deep_tile((tile){rows, vectors, false, last}, p); break
+    switch (p->m * 8 + width_index(p->n)) {
+        DEEP_CASES(1, 1);
+        DEEP_CASES(2, 1);
+        DEEP_CASES(3, 1);
+        DEEP_CASES(4, 1);
+        DEEP_CASES(1, 2);
+        DEEP_CASES(2, 2);
+    default: break;
+    }
 }
 
 #endif

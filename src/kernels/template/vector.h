@@ -25,13 +25,18 @@ typedef uint32_t lane_index;
 #endif
 
 typedef scalar vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef scalar quad __attribute__((vector_size(4 * sizeof(scalar))));
 
 /* What lies in the caller's memory, at any address. */
 typedef scalar element __attribute__((aligned(1)));
 typedef scalar stored_vector __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+typedef scalar stored_quad __attribute__((vector_size(4 * sizeof(scalar)), aligned(1), may_alias));
 
 /* Arrays of vectors live in registers only if every loop over them is unrolled. */
 #define GMM_UNROLL _Pragma("GCC unroll 32")
+
+/* Stops the compiler from working out addresses ahead of a loop, more than it has registers for. */
+#define GMM_OPAQUE(pointer) __asm__("" : "+r"(pointer))
 
 GMM_INLINE vector multiply_add(vector a, vector b, vector sum);
 /* These touch the first `count` elements only, from 1 to LANES. The other lanes load as zero. */
@@ -41,24 +46,23 @@ GMM_INLINE void store_first(element *to, vector value, size_t count);
 GMM_INLINE vector load(const element *from) { return *(const stored_vector *)from; }
 GMM_INLINE void store(element *to, vector value) { *(stored_vector *)to = value; }
 
-#define PAIRS_2(i) (i), (i) + LANES
-#define PAIRS_4(i) PAIRS_2(i), PAIRS_2((i) + 1)
-#define PAIRS_8(i) PAIRS_4(i), PAIRS_4((i) + 2)
-#define PAIRS_16(i) PAIRS_8(i), PAIRS_8((i) + 4)
-#define TWICE(...) __VA_ARGS__, __VA_ARGS__
+/* f(i, x), f(i + 1, x)... */
+#define LIST_1(f, x, i) f(i, x)
+#define LIST_2(f, x, i) f(i, x), f((i) + 1, x)
+#define LIST_4(f, x, i) LIST_2(f, x, i), LIST_2(f, x, (i) + 2)
+#define LIST_8(f, x, i) LIST_4(f, x, i), LIST_4(f, x, (i) + 4)
 #if LANES == 2
-#define PAIRS PAIRS_2
-#define IN_EVERY_LANE(x) TWICE(x)
+#define LIST_HALF LIST_1
 #elif LANES == 4
-#define PAIRS PAIRS_4
-#define IN_EVERY_LANE(x) TWICE(TWICE(x))
+#define LIST_HALF LIST_2
 #elif LANES == 8
-#define PAIRS PAIRS_8
-#define IN_EVERY_LANE(x) TWICE(TWICE(TWICE(x)))
+#define LIST_HALF LIST_4
 #else
-#define PAIRS PAIRS_16
-#define IN_EVERY_LANE(x) TWICE(TWICE(TWICE(TWICE(x))))
+#define LIST_HALF LIST_8
 #endif
+#define EACH_LANE(f, x) LIST_HALF(f, x, 0), LIST_HALF(f, x, LANES / 2)
+#define ITSELF(lane, x) (x)
+#define IN_HALF_THE_LANES(x) LIST_HALF(ITSELF, x, 0)
 
 #ifdef __clang__
 #define SHUFFLE(x, y, ...) __builtin_shufflevector(x, y, __VA_ARGS__)
@@ -67,11 +71,11 @@ typedef lane_index lane_indexes __attribute__((vector_size(VECTOR_BYTES)));
 #define SHUFFLE(x, y, ...) __builtin_shuffle(x, y, (lane_indexes){__VA_ARGS__})
 #endif
 
-GMM_INLINE vector broadcast(scalar x) { return (vector){IN_EVERY_LANE(x)}; }
+GMM_INLINE vector broadcast(scalar x) { return (vector){EACH_LANE(ITSELF, x)}; }
 
-/* x0 y0 x1 y1 ..., from the low halves and from the high halves. Transposes and lane sums are made of these.
- */
-GMM_INLINE vector zip_low(vector x, vector y) { return SHUFFLE(x, y, PAIRS(0)); }
-GMM_INLINE vector zip_high(vector x, vector y) { return SHUFFLE(x, y, PAIRS(LANES / 2)); }
+/* x0 y0 x1 y1 ..., from the low halves and from the high halves. Transposes are made of these. */
+#define ZIPPED(lane, first) ((first) + (lane) / 2 + (lane) % 2 * LANES)
+GMM_INLINE vector zip_low(vector x, vector y) { return SHUFFLE(x, y, EACH_LANE(ZIPPED, 0)); }
+GMM_INLINE vector zip_high(vector x, vector y) { return SHUFFLE(x, y, EACH_LANE(ZIPPED, LANES / 2)); }
 
 #endif
