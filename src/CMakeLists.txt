@@ -32,6 +32,7 @@ function(glassmm_add_kernels isa)
     target_compile_definitions(glassmm_${isa}_${type} PRIVATE GMM_${macro} GMM_KERNEL=gmm_${isa}_${type})
     # These two passes of gcc's move multiply-adds away from their loads, and then spill.
     target_compile_options(glassmm_${isa}_${type} PRIVATE ${ARGN}
+      -falign-functions=64
       "$<$<C_COMPILER_ID:GNU>:-fno-tree-ter;-fno-schedule-insns>")
   endforeach()
   set(objects ${objects} PARENT_SCOPE)
@@ -60,6 +61,8 @@ target_compile_definitions(glassmm_core PRIVATE GMM_VERSION="${PROJECT_VERSION}"
 
 glassmm_add_objects(glassmm_capture_decoder
   capture/format.c capture/header.c capture/print.c capture/reader.c capture/real.c capture/value.c)
+
+glassmm_add_objects(glassmm_repeat repeat/make.c repeat/run.c)
 
 glassmm_add_kernels(portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

@@ -35,7 +35,9 @@ typedef enum glass_status {
     GLASS_BUFFER_TOO_SMALL = 12,
     GLASS_BAD_BUFFER = 13,
     GLASS_UNSUPPORTED_TYPE = 14,
-    GLASS_BAD_TUNING = 15
+    GLASS_BAD_TUNING = 15,
+    /* From <glassmm/plan.h> only. */
+    GLASS_NO_MEMORY = 16
 } glass_status;
 
 /* C = alpha * op(A) * op(B) + beta * C, where C is m x n and op(A) is m x k.

@@ -94,7 +94,24 @@ gmm_machine gmm_current_machine(void)
 
 bool gmm_is_verbose(void) { return verbose; }
 
-const char *gmm_backend_reason(void) { return reason; }
+void gmm_log_plan(gmm_type type, bool swapped, const gmm_problem *p, const gmm_plan *plan)
+{
+    if (!verbose)
+        return;
+    static const char *const types[GMM_TYPE_COUNT] = {"f32", "f64", "i32"};
+    static const char *const routes[GMM_ROUTE_COUNT] = {
+        [GMM_ROUTE_DIRECT] = "direct (packing would not pay)",
+        [GMM_ROUTE_PACKED] = "packed (one operand is reused or transposed)",
+        [GMM_ROUTE_THIN] = "thin (one operand is read once)",
+        [GMM_ROUTE_DOTS] = "thin, as dot products (one operand is read once, along k)",
+        [GMM_ROUTE_OUTER] = "outer products (large enough to pay for streaming mode)",
+        [GMM_ROUTE_DEEP] = "deep (one small tile, whose sums take turns along k)"};
+    const size_t parts = plan->row_parts * plan->column_parts;
+    gmm_log("glassmm: %s %zux%zux%zu on %s (%s), %s, blocks of %zux%zux%zu, %zu thread%s\n", types[type],
+            swapped ? p->n : p->m, swapped ? p->m : p->n, p->k, current->name, reason,
+            routes[plan->route], swapped != plan->flip ? plan->nc : plan->mc,
+            swapped != plan->flip ? plan->mc : plan->nc, plan->kc, parts, parts == 1 ? "" : "s");
+}
 
 const char *glass_backend_name(size_t index) { return index < BACKEND_COUNT ? backends[index].name : NULL; }
 

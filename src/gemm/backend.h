@@ -21,7 +21,7 @@ const gmm_backend *gmm_current_backend(void);
 gmm_machine gmm_current_machine(void);
 bool gmm_is_verbose(void);
 
-/* Why that back end is the one in use. */
-const char *gmm_backend_reason(void);
+/* With GLASSMM_VERBOSE, says what runs and why. `swapped` is for a column-major call. */
+void gmm_log_plan(gmm_type type, bool swapped, const gmm_problem *p, const gmm_plan *plan);
 
 #endif

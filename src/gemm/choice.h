@@ -126,7 +126,7 @@ GMM_INLINE bool gmm_plan_small(gmm_plan *plan, const gmm_problem *given, const g
         return false;
     const gmm_problem p = choice.flip ? gmm_flipped(given) : *given;
     const size_t size = kernel->element_size, round = kernel->lanes - 1, width = (p.n + round) & ~round;
-    *plan = (gmm_plan){.flip = choice.flip, .mc = p.m, .nc = p.n, .kc = p.k, .row_parts = 1, .column_parts = 1};
+    *plan = (gmm_plan){.flip = choice.flip, .whole = true, .mc = p.m, .nc = p.n, .kc = p.k, .row_parts = 1, .column_parts = 1};
     if (choice.method == GMM_BY_DOTS) {
         plan->route = GMM_ROUTE_DOTS, plan->pack_a = p.a_column != 1, plan->a_stride = (p.k + round) & ~round;
         plan->workspace_bytes = plan->pack_a ? p.m * plan->a_stride * size : 0;

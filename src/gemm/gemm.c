@@ -6,31 +6,12 @@
 
 #include <glassmm/glassmm.h>
 
-static void log_plan(gmm_type type, bool swapped, const gmm_problem *p, const gmm_backend *backend,
-                     const gmm_plan *plan)
-{
-    static const char *const types[GMM_TYPE_COUNT] = {"f32", "f64", "i32"};
-    static const char *const routes[GMM_ROUTE_COUNT] = {
-        [GMM_ROUTE_DIRECT] = "direct (packing would not pay)",
-        [GMM_ROUTE_PACKED] = "packed (one operand is reused or transposed)",
-        [GMM_ROUTE_THIN] = "thin (one operand is read once)",
-        [GMM_ROUTE_DOTS] = "thin, as dot products (one operand is read once, along k)",
-        [GMM_ROUTE_OUTER] = "outer products (large enough to pay for streaming mode)",
-        [GMM_ROUTE_DEEP] = "deep (one small tile, whose sums take turns along k)"};
-    const size_t threads = plan->row_parts * plan->column_parts;
-    gmm_log("glassmm: %s %zux%zux%zu on %s (%s), %s, blocks of %zux%zux%zu, %zu thread%s\n", types[type],
-            swapped ? p->n : p->m, swapped ? p->m : p->n, p->k, backend->name, gmm_backend_reason(),
-            routes[plan->route], swapped != plan->flip ? plan->nc : plan->mc,
-            swapped != plan->flip ? plan->mc : plan->nc, plan->kc, threads, threads == 1 ? "" : "s");
-}
-
 GMM_NOINLINE void plan_and_run(gmm_type type, bool swapped, const gmm_problem *p)
 {
     const gmm_backend *backend = gmm_current_backend();
     const gmm_machine machine = gmm_current_machine();
     const gmm_plan plan = gmm_make_plan(p, backend->kernels[type], &machine);
-    if (gmm_is_verbose())
-        log_plan(type, swapped, p, backend, &plan);
+    gmm_log_plan(type, swapped, p, &plan);
     gmm_run_plan(&plan, p, backend->kernels[type], &machine);
 }
 

@@ -104,7 +104,7 @@ static void block_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel 
         plan->nc = even_block(part_width, budget / (plan->kc * size), kernel->columns);
         plan->a_offset = plan->nc * plan->kc * size;
     }
-    plan->a_offset = gmm_round_up(plan->a_offset, GMM_CACHE_LINE);
+    plan->a_offset = plan->b_is_packed ? 0 : gmm_round_up(plan->a_offset, GMM_CACHE_LINE);
     band_packed(plan, p, kernel, machine);
 }
 
@@ -171,7 +171,7 @@ static void share_out(gmm_plan *plan, const gmm_problem *p, float work, const gm
     const bool outer = plan->route == GMM_ROUTE_OUTER;
     size_t threads = (p->m | p->n | p->k) < 64 || plan->route == GMM_ROUTE_DEEP ? 1 : machine->threads;
     plan->row_parts = plan->column_parts = plan->row_unit = 1;
-    plan->column_unit = gmm_max(kernel->lanes, GMM_CACHE_LINE / kernel->element_size);
+    plan->column_unit = plan->b_is_packed ? kernel->columns : gmm_max(kernel->lanes, GMM_CACHE_LINE / kernel->element_size);
     if (threads == 1)
         return;
     if (outer)
@@ -236,4 +236,33 @@ gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm
     default: block_direct(&plan, p, kernel, machine); break;
     }
     return plan;
+}
+
+gmm_keeping gmm_plan_keeping(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                             const gmm_machine *machine)
+{
+    if (p->n < kernel->lanes / 2 && p->k > kernel->lanes)
+        return GMM_KEEP_COLUMNS;
+    /* A single panel is a plain matrix, and other routes make panels of their own kind. */
+    if (p->n <= kernel->columns || gmm_make_plan(p, kernel, machine).route == GMM_ROUTE_OUTER)
+        return GMM_KEEP_ROWS;
+    *plan = (gmm_plan){.route = GMM_ROUTE_PACKED, .b_is_packed = true, .mc = p->m, .nc = p->n, .kc = p->k};
+    gmm_problem untransposed = *p;
+    untransposed.b_column = 1;
+    share_out(plan, &untransposed, gmm_tiles_cost(&untransposed, kernel), kernel, machine);
+    block_packed(plan, &untransposed, kernel, machine);
+    return GMM_KEEP_PANELS;
+}
+
+size_t gmm_batch_parts(const gmm_plan *plan, const gmm_problem *p, size_t count, const gmm_kernel *kernel,
+                       const gmm_machine *machine)
+{
+    enum { CALL_COST = 20, EVEN_SHARE = 4 };
+    const bool shares_each_product = plan->row_parts * plan->column_parts > 1;
+    if (shares_each_product && count % machine->threads && count < EVEN_SHARE * machine->threads)
+        return 1;
+    const float each = CALL_COST + gmm_real_of(p->m) * gmm_units(p->n, kernel->lanes) * gmm_real_of(p->k);
+    const float worth = each * (float)count / WORK_PER_THREAD;
+    const size_t parts = worth < gmm_real_of(machine->threads) ? (size_t)worth : machine->threads;
+    return gmm_max(gmm_min(parts, count), 1);
 }

@@ -30,6 +30,8 @@ typedef struct gmm_plan {
     bool flip;       /* computed as C^T = B^T * A^T, to which the fields below refer */
     bool pack_a;     /* A is copied so that its rows run along k */
     bool stage_c;    /* sums gather in the workspace, because C's rows are not contiguous */
+    bool whole;      /* one block on one thread, with a workspace on the stack */
+    bool b_is_packed; /* ahead of time: b_row and b_column then lead to the corner of each block and panel */
     bool prefetch;   /* B is read once, from beyond the near caches */
     bool b_in_place; /* the outer route does not pack B */
     size_t mc, nc, kc;
@@ -48,5 +50,14 @@ GMM_INLINE size_t gmm_outer_lanes(const gmm_kernel *kernel, const gmm_machine *m
 }
 
 gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm_machine *machine);
+
+typedef enum gmm_keeping { GMM_KEEP_PANELS, GMM_KEEP_ROWS, GMM_KEEP_COLUMNS } gmm_keeping;
+
+/* How best to lay out a B that serves many products. For panels, it also gives the plan that reads them. */
+gmm_keeping gmm_plan_keeping(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                             const gmm_machine *machine);
+/* How many threads should take whole products of a batch. */
+size_t gmm_batch_parts(const gmm_plan *plan, const gmm_problem *p, size_t count, const gmm_kernel *kernel,
+                       const gmm_machine *machine);
 
 #endif

@@ -47,6 +47,12 @@ GMM_INLINE void use_packed_a(gmm_problem *p, const gmm_plan *plan, const gmm_ker
     p->a_column = 1;
 }
 
+GMM_INLINE void use_packed_b(gmm_problem *p, const gmm_kernel *kernel, char *workspace)
+{
+    kernel->pack_b(workspace, p);
+    p->b = workspace, p->b_column = p->k;
+}
+
 GMM_INLINE void use_staged_c(gmm_problem *p, const gmm_plan *plan, const gmm_kernel *kernel, char *workspace)
 {
     p->c = workspace + plan->c_offset, p->c_row = plan->c_stride, p->c_column = 1;
@@ -61,8 +67,8 @@ static void run_packed(const gmm_plan *plan, const gmm_problem *p, const gmm_ker
             use_packed_a(&slab, plan, kernel, workspace);
         for (size_t j = 0; j < p->n; j += plan->nc) {
             gmm_problem block = columns_of(slab, block_at(j, plan->nc, p->n), kernel);
-            kernel->pack_b(workspace, &block);
-            block.b = workspace;
+            if (!plan->b_is_packed)
+                use_packed_b(&block, kernel, workspace);
             kernel->multiply_packed(&block);
         }
     }
@@ -127,35 +133,41 @@ GMM_NOINLINE void run_on_stack(const gmm_plan *plan, const gmm_problem *p, const
 }
 
 /* What run_block does with a small product's plan, without its loops and copies. */
-bool gmm_run_small(gmm_problem *p, const gmm_kernel *kernel)
+GMM_INLINE void run_whole(const gmm_plan *plan, gmm_problem *p, const gmm_kernel *kernel)
 {
     _Alignas(GMM_CACHE_LINE) char workspace[GMM_STACK_WORKSPACE];
+    if (plan->flip)
+        *p = gmm_flipped(p);
+    if (plan->route == GMM_ROUTE_DOTS) {
+        if (plan->pack_a)
+            use_packed_a(p, plan, kernel, workspace);
+        kernel->dots(p, false);
+        return;
+    }
+    const gmm_problem result = {.c = p->c, .c_row = p->c_row, .c_column = p->c_column, .alpha = p->alpha, .beta = p->beta};
+    if (plan->stage_c)
+        use_staged_c(p, plan, kernel, workspace);
+    if (plan->route == GMM_ROUTE_PACKED) {
+        use_packed_b(p, kernel, workspace);
+        kernel->multiply_packed(p);
+    } else {
+        (plan->route == GMM_ROUTE_DEEP ? kernel->multiply_deep : kernel->multiply)(p);
+    }
+    if (plan->stage_c) {
+        p->c = result.c, p->c_row = result.c_row, p->c_column = result.c_column;
+        p->alpha = result.alpha, p->beta = result.beta;
+        kernel->merge(p, workspace + plan->c_offset, plan->c_stride);
+    }
+}
+
+void gmm_run_whole(const gmm_plan *plan, gmm_problem *p, const gmm_kernel *kernel) { run_whole(plan, p, kernel); }
+
+bool gmm_run_small(gmm_problem *p, const gmm_kernel *kernel)
+{
     gmm_plan plan;
     if (!gmm_plan_small(&plan, p, kernel))
         return false;
-    if (plan.flip)
-        *p = gmm_flipped(p);
-    if (plan.route == GMM_ROUTE_DOTS) {
-        if (plan.pack_a)
-            use_packed_a(p, &plan, kernel, workspace);
-        kernel->dots(p, false);
-        return true;
-    }
-    const gmm_problem result = {.c = p->c, .c_row = p->c_row, .c_column = p->c_column, .alpha = p->alpha, .beta = p->beta};
-    if (plan.stage_c)
-        use_staged_c(p, &plan, kernel, workspace);
-    if (plan.route == GMM_ROUTE_PACKED) {
-        kernel->pack_b(workspace, p);
-        p->b = workspace;
-        kernel->multiply_packed(p);
-    } else {
-        (plan.route == GMM_ROUTE_DEEP ? kernel->multiply_deep : kernel->multiply)(p);
-    }
-    if (plan.stage_c) {
-        p->c = result.c, p->c_row = result.c_row, p->c_column = result.c_column;
-        p->alpha = result.alpha, p->beta = result.beta;
-        kernel->merge(p, workspace + plan.c_offset, plan.c_stride);
-    }
+    run_whole(&plan, p, kernel);
     return true;
 }
 
@@ -169,6 +181,12 @@ typedef struct shared_work {
 
 static void run_without_workspace(const shared_work *work, const gmm_problem *part)
 {
+    if (work->plan.b_is_packed) {
+        gmm_plan in_place = work->plan;
+        in_place.pack_a = false;
+        run_on_stack(&in_place, part, work->kernel);
+        return;
+    }
     gmm_machine frugal = *work->machine;
     frugal.threads = 1, frugal.workspace_bytes = GMM_STACK_WORKSPACE;
     if (frugal.streaming_bytes)

@@ -8,7 +8,9 @@
 void gmm_run_plan(const gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
                   const gmm_machine *machine);
 
-/* Plans and runs a small product, and spoils `p`. False, with nothing done, for any other. */
+/* The short way for a plan that is `whole`. It spoils `p`. */
+void gmm_run_whole(const gmm_plan *plan, gmm_problem *p, const gmm_kernel *kernel);
+/* Likewise, with the planning. False, with nothing done, if the product is not small. */
 bool gmm_run_small(gmm_problem *p, const gmm_kernel *kernel);
 
 #endif

@@ -22,6 +22,7 @@ const char *glass_status_text(glass_status status)
     case GLASS_BAD_BUFFER: return "a buffer is not one that this product and queue can use";
     case GLASS_UNSUPPORTED_TYPE: return "the device cannot compute in this element type";
     case GLASS_BAD_TUNING: return "GLASSMM_OPENCL_TUNING cannot be understood";
+    case GLASS_NO_MEMORY: return "there is not enough memory";
     }
     return "unknown status";
 }

@@ -60,6 +60,26 @@ typedef struct gmm_outer_kernel {
 typedef void gmm_tiles(const gmm_problem *p, const void *a, const void *b, void *c, size_t last,
                        size_t count);
 
+/* One call of them. Offsets are in bytes. */
+typedef struct gmm_tiles_call {
+    gmm_tiles *tiles;
+    size_t last, count, a_offset, b_offset, c_offset;
+} gmm_tiles_call;
+
+GMM_INLINE void gmm_call_tiles(const gmm_tiles_call *call, const gmm_problem *p, const void *a, const void *b, void *c)
+{
+    call->tiles(p, (const char *)a + call->a_offset, (const char *)b + call->b_offset, (char *)c + call->c_offset,
+                call->last, call->count);
+}
+
+enum { GMM_MOST_CALLS = 8 };
+
+/* Lists no more than it has room for, but counts them all. */
+typedef struct gmm_call_list {
+    size_t count;
+    gmm_tiles_call calls[GMM_MOST_CALLS];
+} gmm_call_list;
+
 /* One element type on one ISA. Within each function, an element's result does not depend on the tile that it
  * falls in, which is why the split among threads cannot change it. */
 typedef struct gmm_kernel {
@@ -72,7 +92,7 @@ typedef struct gmm_kernel {
 
     /* Takes b_column and c_column as 1. */
     void (*multiply)(const gmm_problem *p);
-    /* Likewise, where p->b is what pack_b wrote. */
+    /* Likewise, where p->b is what pack_b wrote, and the panel of column j starts at j * b_column. */
     void (*multiply_packed)(const gmm_problem *p);
     /* Like `multiply`, for a few rows of a B that is in no near cache. */
     void (*multiply_streaming)(const gmm_problem *p);
@@ -80,8 +100,8 @@ typedef struct gmm_kernel {
     void (*multiply_deep)(const gmm_problem *p);
     /* Vectors run along k. Takes a_column and b_row as 1. `prefetch` is for a B that is in no near cache. */
     void (*dots)(const gmm_problem *p, bool prefetch);
-    /* The one call that does all of `multiply`'s work, or null if it takes several. */
-    gmm_tiles *(*lone_tiles)(const gmm_problem *p, size_t *last, size_t *count);
+    /* Fills an empty list with calls that give `multiply`'s result. */
+    void (*list_calls)(const gmm_problem *p, gmm_call_list *list);
 
     /* Writes B as panels of `columns` columns, row after row. The last is as many vectors wide as it needs.
      */

@@ -24,7 +24,7 @@ endif()
 add_library(library_harness STATIC support/harness.c)
 target_link_libraries(library_harness PUBLIC library_checks PkgConfig::CMOCKA)
 
-foreach(name cgroup contract judge plans process resources settings threads)
+foreach(name cgroup contract judge plans process repeat resources settings threads)
   add_executable(library_test_${name} test_${name}.c)
   target_link_libraries(library_test_${name} PRIVATE library_harness)
   add_test(NAME library.${name} COMMAND library_test_${name})

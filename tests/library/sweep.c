@@ -4,6 +4,7 @@
  * width of a tile, but not every pair, and one input for each size. Exit status 1: a wrong result, or a route
  * not reached. 2: bad usage.
  */
+#include "gemm/choice.h"
 #include "support/routes.h"
 #include "support/sweeping.h"
 
@@ -96,6 +97,14 @@ static bool sweep_route(number_type type, gmm_route route, workbench *w)
     return reached;
 }
 
+/* Too few sizes take this route to fill a box. */
+static bool sweep_deep_tiles(number_type type, workbench *w)
+{
+    const size_t lanes = kernel_of(type)->lanes;
+    const box b = {plain_product(type, 0, (extent){1, 1, GMM_DEEP_STEPS}), {GMM_DEEP_SUMS, 2 * lanes, 4}};
+    return sweep_box(&b, w);
+}
+
 static bool sweep_kernel(number_type type, workbench *w)
 {
     const extent tile = tile_of(type, GMM_ROUTE_DIRECT);
@@ -107,7 +116,8 @@ static bool sweep_kernel(number_type type, workbench *w)
         right = sweep_box(&smallest, w);
     }
     for (gmm_route route = 0; route < GMM_ROUTE_COUNT && right; route++)
-        right = !must_reach(type, route) || sweep_route(type, route, w);
+        right = !must_reach(type, route) ||
+ (route == GMM_ROUTE_DEEP ? sweep_deep_tiles(type, w) : sweep_route(type, route, w));
     return right;
 }
 

@@ -13,6 +13,6 @@
     .narrow_rows = NARROW_ROWS, .narrow_lanes = HAS_HALVES ? LANES / 2 : 0, .dot_rows = DOT_ROWS,           \
     .dot_columns = DOT_COLUMNS, .zero = {.MEMBER = 0}, .one = {.MEMBER = 1}, .multiply = multiply,          \
     .multiply_packed = multiply_packed, .multiply_streaming = multiply_streaming, .multiply_deep = multiply_deep, .dots = dots,                       \
-    .lone_tiles = lone_tiles, .pack_b = pack_b, .pack_a = pack_a, .merge = merge, .scale = scale
+    .list_calls = list_calls, .pack_b = pack_b, .pack_a = pack_a, .merge = merge, .scale = scale
 
 const gmm_kernel GMM_KERNEL = {KERNEL_FIELDS};

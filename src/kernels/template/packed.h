@@ -69,7 +69,7 @@ static void multiply_packed(const gmm_problem *p)
         const element *ahead = a + gmm_min(rows, p->m - i - rows) * p->a_row;
         element *c = (element *)p->c + i * p->c_row;
         for (size_t j = 0; j < p->n; j += TILE_COLUMNS, ahead = a) {
-            const element *panel = (const element *)p->b + j * p->k;
+            const element *panel = (const element *)p->b + j * p->b_column;
             size_t columns = gmm_min(p->n - j, TILE_COLUMNS);
             if (rows == most_rows(vectors_for(columns)) && p->a_column == 1)
                 packed_tiles[width_index(columns)](p, a, panel, c + j, ahead, last_of(columns));

@@ -7,22 +7,32 @@ GMM_INLINE size_t full_tiles_in(size_t rows, size_t vectors)
     return vectors == TILE_VECTORS ? rows / TILE_ROWS : rows / NARROW_ROWS;
 }
 
-GMM_INLINE void multiply_strip(const gmm_problem *p, size_t first_column, size_t columns)
+/* With a list, the call is written down and not made. */
+GMM_INLINE void call_tiles(const gmm_problem *p, size_t row, size_t column, size_t rows, size_t columns,
+                           size_t count, gmm_call_list *list)
 {
-    const size_t most = most_rows(vectors_for(columns)), last = last_of(columns);
-    const element *a = p->a, *b = (const element *)p->b + first_column;
-    element *c = (element *)p->c + first_column;
-    size_t left = p->m;
-    if (left > most) {
-        size_t count = full_tiles_in(left, vectors_for(columns)), rest = left - count * most;
+    const gmm_tiles_call call = {tiles_for(rows, columns), last_of(columns), count, row * p->a_row * sizeof(scalar),
+                                 column * sizeof(scalar), (row * p->c_row + column) * sizeof(scalar)};
+    if (!list)
+        gmm_call_tiles(&call, p, p->a, p->b, p->c);
+    else if (list->count++ < GMM_MOST_CALLS)
+        list->calls[list->count - 1] = call;
+}
+
+GMM_INLINE void multiply_strip(const gmm_problem *p, size_t column, size_t columns, gmm_call_list *list)
+{
+    const size_t most = most_rows(vectors_for(columns)), m = p->m;
+    size_t row = 0;
+    if (m > most) {
+        size_t count = full_tiles_in(m, vectors_for(columns)), rest = m - count * most;
         count -= rest && next_height(most + rest, most) < most;
         if (count)
-            tiles_for(most, columns)(p, a, b, c, last, count);
-        left -= count * most, a += count * most * p->a_row, c += count * most * p->c_row;
+            call_tiles(p, 0, column, most, columns, count, list);
+        row = count * most;
     }
-    for (size_t rows; left; left -= rows, a += rows * p->a_row, c += rows * p->c_row) {
-        rows = next_height(left, most);
-        tiles_for(rows, columns)(p, a, b, c, last, 1);
+    for (size_t rows; row < m; row += rows) {
+        rows = next_height(m - row, most);
+        call_tiles(p, row, column, rows, columns, 1, list);
     }
 }
 
@@ -35,34 +45,29 @@ GMM_INLINE size_t next_width(size_t columns_left)
 }
 
 /* Column by column, so that a strip of B stays in L1 wherever it lies. */
-GMM_NOINLINE void multiply_strips(const gmm_problem *p)
+GMM_INLINE void cover(const gmm_problem *p, gmm_call_list *list)
 {
     for (size_t j = 0, columns; j < p->n; j += columns) {
         columns = next_width(p->n - j);
-        multiply_strip(p, j, columns);
+        multiply_strip(p, j, columns, list);
     }
 }
 
-GMM_INLINE gmm_tiles *lone_tiles(const gmm_problem *p, size_t *last, size_t *count)
+GMM_NOINLINE void multiply_strips(const gmm_problem *p) { cover(p, NULL); }
+
+static void list_calls(const gmm_problem *p, gmm_call_list *list)
 {
-    if (p->n > TILE_COLUMNS)
-        return NULL;
-    const size_t most = most_rows(vectors_for(p->n));
-    *last = last_of(p->n);
-    if (p->m <= most) {
-        *count = 1;
-        return tiles_for(p->m, p->n);
-    }
-    *count = full_tiles_in(p->m, vectors_for(p->n));
-    return *count * most == p->m ? tiles_for(most, p->n) : NULL;
+    gmm_tiles *const square = square_tile_for(p);
+    if (square)
+        list->calls[list->count++] = (gmm_tiles_call){.tiles = square};
+    else
+        cover(p, list);
 }
 
 static void multiply(const gmm_problem *p)
 {
-    size_t last, count;
-    gmm_tiles *all = lone_tiles(p, &last, &count);
-    if (all)
-        all(p, p->a, p->b, p->c, last, count);
+    if (p->n <= TILE_COLUMNS && p->m <= most_rows(vectors_for(p->n)))
+        call_tiles(p, 0, 0, p->m, p->n, 1, NULL);
     else
         multiply_strips(p);
 }
@@ -77,7 +82,7 @@ static void multiply_streaming(const gmm_problem *p)
             for (size_t k = 0; k < p->k; k++)
                 for (size_t v = 0; v < TILE_COLUMNS; v += GMM_CACHE_LINE / sizeof(scalar))
                     __builtin_prefetch((const element *)p->b + k * p->b_row + j + AHEAD + v, 0, 2);
-        multiply_strip(p, j, gmm_min(p->n - j, TILE_COLUMNS));
+        multiply_strip(p, j, gmm_min(p->n - j, TILE_COLUMNS), NULL);
     }
 }
 

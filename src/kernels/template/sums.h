@@ -85,11 +85,10 @@ GMM_INLINE void add_step(tile t, row_sums *sums, const element *a, size_t a_row,
 /* On the bits, which is quicker than comparing floats. */
 GMM_INLINE bool only_sets_c(const gmm_problem *p)
 {
-    const union {
-        scalar value;
-        lane_index bits;
-    } alpha = {p->alpha.MEMBER}, beta = {p->beta.MEMBER}, one = {1};
-    return ((alpha.bits ^ one.bits) | beta.bits) == 0;
+    const gmm_scalar one = {.MEMBER = 1};
+    if (sizeof(scalar) == 4)
+        return ((p->alpha.i32 ^ one.i32) | p->beta.i32) == 0;
+    return ((p->alpha.bits ^ one.bits) | p->beta.bits) == 0;
 }
 
 GMM_INLINE void apply_scalars(tile t, row_sums *sums, const gmm_problem *p, const element *c)

@@ -57,6 +57,40 @@ GMM_INLINE gmm_tiles *tiles_for(size_t rows, size_t columns)
     return tiles[(rows - 1) * 2 * MOST_VECTORS + width_index(columns)];
 }
 
+/* For dense square matrices of one tile, where working out addresses takes longer than multiplying. */
+GMM_INLINE void square_tile(size_t size, const gmm_problem *p, const element *a, const element *b, element *c)
+{
+    if (size > LANES || size > NARROW_ROWS)
+        return;
+    const tile t = {size, 1, size <= NARROW_LANES, size};
+    row_sums sums[MOST_ROWS];
+    clear_sums(t, sums);
+    GMM_UNROLL
+    for (size_t k = 0; k < size; k++)
+        add_step(t, sums, a + k, size, b + k * size, false);
+    store_sums(t, sums, p, c);
+}
+
+#define DEFINE_SQUARE(size)                                                                          \
+    static void square_tile_##size(const gmm_problem *p, const void *a, const void *b, void *c, size_t last, size_t count) \
+    {                                                                                                \
+        (void)last, (void)count;                                                                     \
+        square_tile(size, p, a, b, c);                                                               \
+    }
+#define LIST_SQUARE(size) [size] = square_tile_##size,
+#define EACH_SQUARE(X) X(2) X(3) X(4) X(5) X(6) X(7) X(8)
+
+EACH_SQUARE(DEFINE_SQUARE)
+static gmm_tiles *const square_tiles[] = {EACH_SQUARE(LIST_SQUARE)};
+
+/* Null if there is none. */
+GMM_INLINE gmm_tiles *square_tile_for(const gmm_problem *p)
+{
+    const size_t size = p->n;
+    const bool is_dense = p->m == size && p->k == size && p->a_row == size && p->a_column == 1 && p->b_row == size;
+    return is_dense && size <= LANES && size <= NARROW_ROWS ? square_tiles[size] : NULL;
+}
+
 /* The last two tiles share their rows evenly, since a tile of one or two rows cannot keep the FMA units busy.
  */
 GMM_INLINE size_t next_height(size_t rows_left, size_t most)

@@ -2,6 +2,7 @@
 #include "support/routes.h"
 
 #include "gemm/backend.h"
+#include "gemm/choice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,8 +75,8 @@ static int by_cost(const void *first, const void *second)
 
 const extent *candidate_size(size_t index)
 {
-    /* Odd, so that every product has edges. None is 1, which makes a transposed operand an ordinary one. */
-    static const size_t steps[] = {3, 11, 27, 53, 77, 151, 301, 601, 1201, 4501};
+    /* Every product has edges. None is 1, which makes a transposed operand an ordinary one. */
+    static const size_t steps[] = {2, 3, 11, 27, 53, 77, 151, 301, 601, 1201, 4501};
     enum { STEPS = COUNT_OF(steps), MOST_COST = 4 << 20 };
     static extent sizes[STEPS * STEPS * STEPS];
     static size_t count;
@@ -97,6 +98,8 @@ static unsigned kind_of(const product *p, size_t threads)
     const bool traits[] = {p->form & TRANSPOSE_A,
                            p->form & TRANSPOSE_B,
                            gmm_is_tiny(&problem),
+                           plan.whole,
+                           plan.prefetch,
                            plan.flip,
                            plan.pack_a,
                            plan.stage_c,
@@ -133,10 +136,10 @@ path_list *find_paths(number_type type, size_t threads)
     return list;
 }
 
-/* With several threads, a route counts only where they share the product. */
+/* With several threads, a route counts only where they share the product. A deep tile is never shared. */
 static bool reaches_every_route(const path_list *list, size_t threads)
 {
-    bool reached[GMM_ROUTE_COUNT] = {false};
+    bool reached[GMM_ROUTE_COUNT] = {[GMM_ROUTE_DEEP] = threads > 1};
     for (size_t i = 0; i < list->count; i++) {
         const gmm_plan plan = plan_of(&list->products[i], threads);
         reached[plan.route] |= threads == 1 || plan.row_parts * plan.column_parts > 1;
