@@ -105,7 +105,8 @@ void gmm_log_plan(gmm_type type, bool swapped, const gmm_problem *p, const gmm_p
         [GMM_ROUTE_THIN] = "thin (one operand is read once)",
         [GMM_ROUTE_DOTS] = "thin, as dot products (one operand is read once, along k)",
         [GMM_ROUTE_OUTER] = "outer products (large enough to pay for streaming mode)",
-        [GMM_ROUTE_DEEP] = "deep (one small tile, whose sums take turns along k)"};
+        [GMM_ROUTE_DEEP] = "deep (one small tile, whose sums take turns along k)",
+        [GMM_ROUTE_ELEMENTS] = "by elements (vectors would not pay)"};
     const size_t parts = plan->row_parts * plan->column_parts;
     gmm_log("glassmm: %s %zux%zux%zu on %s (%s), %s, blocks of %zux%zux%zu, %zu thread%s\n", types[type],
             swapped ? p->n : p->m, swapped ? p->m : p->n, p->k, current->name, reason,

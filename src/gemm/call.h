@@ -66,24 +66,21 @@ GMM_INLINE bool gmm_matrices_fit(const gmm_call *x)
              gmm_matrix_fits(x->k, x->n, gmm_runs_by_row(x->layout, x->trans_b), x->ldb, size)));
 }
 
-/* A column-major product is the row-major one with A and B, and m and n, swapped. */
+/* A column-major product is the row-major one with A and B, and m and n, swapped. A stride along a size
+ * of 1 is never used, so it counts as contiguous. */
 GMM_INLINE gmm_problem gmm_as_row_major(const gmm_call *x, const void *a, const void *b, void *c)
 {
     const bool swap = x->layout == GLASS_COL_MAJOR;
     const bool trans_a = (swap ? x->trans_b : x->trans_a) == GLASS_TRANS;
     const bool trans_b = (swap ? x->trans_a : x->trans_b) == GLASS_TRANS;
     const size_t lda = swap ? x->ldb : x->lda, ldb = swap ? x->lda : x->ldb;
-    return (gmm_problem){.m = swap ? x->n : x->m,
-                         .n = swap ? x->m : x->n,
-                         .k = x->k,
-                         .a = swap ? b : a,
-                         .b = swap ? a : b,
-                         .c = c,
-                         .a_row = trans_a ? 1 : lda,
-                         .a_column = trans_a ? lda : 1,
-                         .b_row = trans_b ? 1 : ldb,
-                         .b_column = trans_b ? ldb : 1,
-                         .c_row = x->ldc,
+    const size_t m = swap ? x->n : x->m, n = swap ? x->m : x->n;
+    return (gmm_problem){.m = m, .n = n, .k = x->k, .a = swap ? b : a, .b = swap ? a : b, .c = c,
+                         .a_row = trans_a || m == 1 ? 1 : lda,
+                         .a_column = trans_a && x->k != 1 ? lda : 1,
+                         .b_row = trans_b || x->k == 1 ? 1 : ldb,
+                         .b_column = trans_b && n != 1 ? ldb : 1,
+                         .c_row = m == 1 ? 1 : x->ldc,
                          .c_column = 1,
                          .alpha = x->alpha,
                          .beta = x->beta};

@@ -11,6 +11,7 @@ enum {
     GMM_DOT_ROWS = 48,       /* beyond this, transposing B is repaid */
     GMM_DEEP_STEPS = 24,     /* fewer overlap with the next call */
     GMM_STAGED_COLUMNS = 512, /* at most, so that the workspace holds enough rows to repay packing */
+    GMM_FEW_TERMS = 32, /* a plain loop is done before a choice is made */
     GMM_SMALL_COST = 4096,   /* below this, neither blocks nor threads pay */
 #ifdef __aarch64__
     GMM_TINY_SIZE = 32 /* SME pays beyond */
@@ -19,7 +20,7 @@ enum {
 #endif
 };
 
-typedef enum gmm_method { GMM_BY_TILES, GMM_BY_DEEP_TILE, GMM_BY_DOTS } gmm_method;
+typedef enum gmm_method { GMM_BY_TILES, GMM_BY_DEEP_TILE, GMM_BY_DOTS, GMM_BY_ELEMENTS } gmm_method;
 
 typedef struct gmm_choice {
     gmm_method method;
@@ -72,23 +73,29 @@ GMM_INLINE float gmm_tiles_cost(const gmm_problem *p, const gmm_kernel *kernel)
 {
     const size_t lanes = kernel->lanes;
     const float rows = gmm_real_of(p->m), vectors = gmm_units(p->n, lanes);
-    const float width = kernel->narrow_lanes ? gmm_larger(gmm_units(p->n, kernel->narrow_lanes) / 2, 0.65F) : vectors;
+    const float width = kernel->narrow_lanes ? gmm_larger(gmm_units(p->n, kernel->narrow_lanes) / 2, 0.75F) : vectors;
     float cost = gmm_larger(rows, 1.75F) * width * gmm_real_of(p->k) + 3 * rows * vectors;
     if (p->b_column != 1)
         cost += gmm_transposing_cost(p->n, p->k, lanes);
     if (gmm_a_needs_packing(p, kernel))
         cost += gmm_transposing_cost(p->m, p->k, lanes);
     if (p->c_column != 1)
-        cost += 1.25F * gmm_transposing_cost(p->m, p->n, lanes);
+        cost += 1.5F * gmm_transposing_cost(p->m, p->n, lanes);
     return cost;
 }
 
 GMM_INLINE float gmm_dots_cost(const gmm_problem *p, const gmm_kernel *kernel)
 {
-    const float rows = gmm_real_of(p->m), columns = 4 * gmm_units(p->n, 4);
-    const float lane_sums = (p->c_column == 1 ? 3 : 3.5F) * rows + 2;
-    const float cost = columns * ((1.1F * rows + 0.65F) * gmm_units(p->k, kernel->lanes) + lane_sums);
+    const float rows = gmm_real_of(p->m), columns = 2 * gmm_units(p->n, 2);
+    const float lane_sums = (p->c_column == 1 ? 2.5F : 3) * rows + 1;
+    const float width = p->k <= kernel->narrow_lanes ? 0.65F : 1;
+    const float cost = width * columns * ((1.1F * rows + 0.65F) * gmm_units(p->k, kernel->lanes) + lane_sums);
     return p->a_column == 1 ? cost : cost + gmm_transposing_cost(p->k, p->m, kernel->lanes);
+}
+
+GMM_INLINE float gmm_elements_cost(const gmm_problem *p)
+{
+    return gmm_real_of(p->m) * gmm_real_of(p->n) * (1.5F * gmm_real_of(p->k) + 1);
 }
 
 GMM_INLINE bool gmm_is_deep(const gmm_problem *p, const gmm_kernel *kernel)
@@ -115,19 +122,23 @@ GMM_INLINE gmm_choice gmm_choose(const gmm_problem *p, const gmm_kernel *kernel,
         gmm_consider(&best, GMM_BY_DOTS, false, gmm_dots_cost(p, kernel));
     if (f.b_row == 1 && f.m <= GMM_DOT_ROWS)
         gmm_consider(&best, GMM_BY_DOTS, true, gmm_dots_cost(&f, kernel));
+    gmm_consider(&best, GMM_BY_ELEMENTS, p->m > p->n, gmm_elements_cost(p));
     return best;
 }
 
 /* The whole plan for a product that needs no blocks, no threads and no memory but the stack. False for others. */
 GMM_INLINE bool gmm_plan_small(gmm_plan *plan, const gmm_problem *given, const gmm_kernel *kernel)
 {
-    const gmm_choice choice = gmm_choose(given, kernel, true);
+    const bool few = (given->m | given->n | given->k) <= GMM_FEW_TERMS && given->m * given->n * given->k <= GMM_FEW_TERMS;
+    const gmm_choice choice = few ? (gmm_choice){GMM_BY_ELEMENTS, false, 0} : gmm_choose(given, kernel, true);
     if (choice.cost >= GMM_SMALL_COST)
         return false;
     const gmm_problem p = choice.flip ? gmm_flipped(given) : *given;
     const size_t size = kernel->element_size, round = kernel->lanes - 1, width = (p.n + round) & ~round;
     *plan = (gmm_plan){.flip = choice.flip, .whole = true, .mc = p.m, .nc = p.n, .kc = p.k, .row_parts = 1, .column_parts = 1};
-    if (choice.method == GMM_BY_DOTS) {
+    if (choice.method == GMM_BY_ELEMENTS) {
+        plan->route = GMM_ROUTE_ELEMENTS;
+    } else if (choice.method == GMM_BY_DOTS) {
         plan->route = GMM_ROUTE_DOTS, plan->pack_a = p.a_column != 1, plan->a_stride = (p.k + round) & ~round;
         plan->workspace_bytes = plan->pack_a ? p.m * plan->a_stride * size : 0;
     } else {

@@ -45,8 +45,9 @@ static bool outer_pays(const gmm_problem *p)
 static gmm_route route_of(gmm_choice choice, const gmm_problem *p, const gmm_kernel *kernel,
                           const gmm_machine *machine)
 {
+    static const gmm_route routes[] = {[GMM_BY_DEEP_TILE] = GMM_ROUTE_DEEP, [GMM_BY_DOTS] = GMM_ROUTE_DOTS, [GMM_BY_ELEMENTS] = GMM_ROUTE_ELEMENTS};
     if (choice.method != GMM_BY_TILES)
-        return choice.method == GMM_BY_DOTS ? GMM_ROUTE_DOTS : GMM_ROUTE_DEEP;
+        return routes[choice.method];
     if (choice.flip)
         return p->b_column == 1 && p->m <= GMM_THIN_ROWS ? GMM_ROUTE_THIN : GMM_ROUTE_PACKED;
     return route_by_tiles(p, kernel, machine);
@@ -233,7 +234,8 @@ gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm
     case GMM_ROUTE_DOTS: block_dots(&plan, p, kernel, machine); break;
     case GMM_ROUTE_OUTER: block_outer(&plan, p, kernel, machine); break;
     case GMM_ROUTE_DEEP: block_deep(&plan, p, kernel); break;
-    default: block_direct(&plan, p, kernel, machine); break;
+    case GMM_ROUTE_DIRECT: block_direct(&plan, p, kernel, machine); break;
+    default: break;
     }
     return plan;
 }

@@ -21,6 +21,7 @@ typedef enum gmm_route {
     GMM_ROUTE_DOTS,   /* few rows, and B runs along k: it streams past once, as dot products */
     GMM_ROUTE_OUTER,  /* panels of A and B meet as outer products in a matrix unit */
     GMM_ROUTE_DEEP,   /* C is one small tile, and k is long */
+    GMM_ROUTE_ELEMENTS, /* a plain loop */
     GMM_ROUTE_COUNT
 } gmm_route;
 

@@ -84,6 +84,8 @@ static void run_in_place(const gmm_plan *plan, const gmm_problem *p, const gmm_k
             use_packed_a(&block, plan, kernel, workspace);
         if (plan->route == GMM_ROUTE_DOTS)
             kernel->dots(&block, plan->prefetch);
+        else if (plan->route == GMM_ROUTE_ELEMENTS)
+            kernel->multiply_elements(&block);
         else if (plan->route == GMM_ROUTE_DEEP)
             kernel->multiply_deep(&block);
         else
@@ -138,6 +140,10 @@ GMM_INLINE void run_whole(const gmm_plan *plan, gmm_problem *p, const gmm_kernel
     _Alignas(GMM_CACHE_LINE) char workspace[GMM_STACK_WORKSPACE];
     if (plan->flip)
         *p = gmm_flipped(p);
+    if (plan->route == GMM_ROUTE_ELEMENTS) {
+        kernel->multiply_elements(p);
+        return;
+    }
     if (plan->route == GMM_ROUTE_DOTS) {
         if (plan->pack_a)
             use_packed_a(p, plan, kernel, workspace);

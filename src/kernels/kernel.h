@@ -100,6 +100,8 @@ typedef struct gmm_kernel {
     void (*multiply_deep)(const gmm_problem *p);
     /* Vectors run along k. Takes a_column and b_row as 1. `prefetch` is for a B that is in no near cache. */
     void (*dots)(const gmm_problem *p, bool prefetch);
+    /* Takes any strides. */
+    void (*multiply_elements)(const gmm_problem *p);
     /* Fills an empty list with calls that give `multiply`'s result. */
     void (*list_calls)(const gmm_problem *p, gmm_call_list *list);
 

@@ -51,7 +51,7 @@ static extent tile_of(number_type type, gmm_route route)
     if (route == GMM_ROUTE_OUTER)
         return (extent){outer_lanes(type), outer_lanes(type), 2 * (size_t)GMM_PANEL_STEPS};
     if (route == GMM_ROUTE_DOTS)
-        return (extent){kernel->dot_rows, gmm_max(kernel->dot_columns, kernel->lanes), kernel->lanes};
+        return (extent){kernel->dot_rows, kernel->dot_columns, kernel->lanes};
     return (extent){gmm_max(kernel->rows, kernel->narrow_rows), kernel->columns, kernel->lanes};
 }
 
@@ -115,9 +115,10 @@ static bool sweep_kernel(number_type type, workbench *w)
                               {2 * tile.m + 1, 2 * tile.n + 1, 2 * tile.k + 1}};
         right = sweep_box(&smallest, w);
     }
+    /* Those sizes took in the plain loop, which has no tiles. */
     for (gmm_route route = 0; route < GMM_ROUTE_COUNT && right; route++)
-        right = !must_reach(type, route) ||
- (route == GMM_ROUTE_DEEP ? sweep_deep_tiles(type, w) : sweep_route(type, route, w));
+        if (must_reach(type, route) && route != GMM_ROUTE_ELEMENTS)
+            right = route == GMM_ROUTE_DEEP ? sweep_deep_tiles(type, w) : sweep_route(type, route, w);
     return right;
 }
 

@@ -37,6 +37,9 @@ GMM_INLINE void store_first(element *to, vector value, size_t count)
 
 /* 256-bit operations are twice as fast where 512-bit ones take two passes, and cross fewer cache lines. */
 #define HALF_VECTORS
+#define AVX2_KERNEL_OF(type) gmm_avx2_##type
+#define AVX2_KERNEL(type) AVX2_KERNEL_OF(type)
+#define HALF_WIDTH_KERNEL AVX2_KERNEL(MEMBER)
 typedef scalar half_vector __attribute__((vector_size(VECTOR_BYTES / 2)));
 
 GMM_INLINE half_vector low_half(vector x) { return (half_vector)_mm512_castps512_ps256((__m512)x); }

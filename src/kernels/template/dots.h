@@ -12,9 +12,9 @@ enum { DOT_COLUMNS = sizeof(quad) / sizeof(scalar) };
     (SHUFFLE(x, y, EACH_LANE(FIRST_OF_PAIR, apart)) + SHUFFLE(x, y, EACH_LANE(SECOND_OF_PAIR, apart)))
 
 /* totals[j] = the sum of the lanes of sums[j]. Each is added up in the same order. */
-GMM_INLINE void add_lanes(const vector *sums, quad *totals)
+GMM_INLINE void add_lanes(const vector *sums, size_t columns, quad *totals)
 {
-    const vector first = FOLD(sums[0], sums[1], 1), second = FOLD(sums[2], sums[3], 1);
+    const vector first = FOLD(sums[0], sums[1], 1), second = columns > 2 ? FOLD(sums[2], sums[3], 1) : first;
 #if LANES == 2
     *totals = (quad){first[0], first[1], second[0], second[1]};
 #else
@@ -34,15 +34,16 @@ GMM_INLINE vector load_along(const element *from, size_t count)
     return __builtin_constant_p(count) ? load(from) : load_first(from, count);
 }
 
-/* Each vector is loaded where it is first used, and the outer loop is the longer: that takes the fewest registers. */
-GMM_INLINE void add_dot_step(row_sums *sums, size_t rows, const element *a, size_t a_row,
-                             const element *const *b, size_t k, size_t count)
+/* A tile's `vectors` are its columns. Each vector is loaded where it is first used, and the outer loop is the
+ * longer: that takes the fewest registers. */
+GMM_INLINE void add_dot_step(tile t, row_sums *sums, const element *a, size_t a_row, const element *const *b,
+                             size_t k, size_t count)
 {
     vector a_vectors[MOST_ROWS], b_vectors[DOT_COLUMNS];
     GMM_UNROLL
-    for (size_t s = 0; s < rows * DOT_COLUMNS; s++) {
-        const size_t i = rows < DOT_COLUMNS ? s % rows : s / DOT_COLUMNS;
-        const size_t j = rows < DOT_COLUMNS ? s / rows : s % DOT_COLUMNS;
+    for (size_t s = 0; s < t.rows * t.vectors; s++) {
+        const size_t i = t.rows < t.vectors ? s % t.rows : s / t.vectors;
+        const size_t j = t.rows < t.vectors ? s / t.rows : s % t.vectors;
         if (!j)
             a_vectors[i] = load_along(a + i * a_row, count);
         if (!i)
@@ -51,88 +52,79 @@ GMM_INLINE void add_dot_step(row_sums *sums, size_t rows, const element *a, size
     }
 }
 
-GMM_INLINE void update_totals(const gmm_problem *p, const quad *totals, size_t rows, size_t columns, element *c)
-{
-    const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
-    const size_t c_row = p->c_row, c_column = p->c_column;
-    for (size_t i = 0; i < rows; i++, c += c_row) {
-        const quad scaled = alpha * totals[i];
-        if (c_column == 1 && columns == DOT_COLUMNS)
-            *(stored_quad *)c = beta != 0 ? scaled + beta * *(stored_quad *)c : scaled;
-        else
-            for (size_t j = 0; j < columns; j++)
-                c[j * c_column] = beta != 0 ? scaled[j] + beta * c[j * c_column] : scaled[j];
-    }
-}
-
-GMM_INLINE void store_totals(const quad *totals, size_t rows, element *c, size_t c_row, size_t c_column)
-{
-    GMM_OPAQUE(c);
-    GMM_UNROLL
-    for (size_t i = 0; i < rows; i++, c += c_row) {
-        if (c_column == 1) {
-            *(stored_quad *)c = totals[i];
-            continue;
-        }
-        GMM_UNROLL
-        for (size_t j = 0; j < DOT_COLUMNS; j++)
-            c[j * c_column] = totals[i][j];
-    }
-}
-
 /* With `ahead`, it fetches what lies that many elements on in B: from every column for one row, which reads B
  * fastest, and else from the first. */
-GMM_INLINE void add_dots(row_sums *sums, size_t rows, const element *a, size_t a_row, const element *const *b,
+GMM_INLINE void add_dots(tile t, row_sums *sums, const element *a, size_t a_row, const element *const *b,
                          size_t depth, size_t ahead)
 {
     const size_t whole = depth / LANES * LANES;
     size_t k = 0;
-    for (; __builtin_expect(ahead != 0, 0) && k < whole; k += LANES, a += LANES) {
+    for (; t.vectors == DOT_COLUMNS && __builtin_expect(ahead != 0, 0) && k < whole; k += LANES, a += LANES) {
         GMM_UNROLL
         for (size_t j = 0; j < DOT_COLUMNS; j++)
-            if (rows == 1 || !j)
+            if (t.rows == 1 || !j)
                 __builtin_prefetch(b[j] + k + ahead, 0, 2);
-        add_dot_step(sums, rows, a, a_row, b, k, LANES);
+        add_dot_step(t, sums, a, a_row, b, k, LANES);
     }
     for (; k < whole; k += LANES, a += LANES)
-        add_dot_step(sums, rows, a, a_row, b, k, LANES);
+        add_dot_step(t, sums, a, a_row, b, k, LANES);
     if (k < depth)
-        add_dot_step(sums, rows, a, a_row, b, whole, depth % LANES);
+        add_dot_step(t, sums, a, a_row, b, whole, depth % LANES);
 }
 
-/* `columns` is a multiple of four, or under four. Then the last stands in for the others, whose totals are
- * dropped. */
-GMM_INLINE void dot_tiles(size_t rows, const gmm_problem *p, size_t row, size_t column, size_t columns,
-                          size_t ahead)
+GMM_INLINE void store_totals(tile t, const quad *totals, size_t columns, element *c, size_t c_row, size_t c_column)
 {
-    if (rows > DOT_ROWS)
+    GMM_OPAQUE(c);
+    GMM_UNROLL
+    for (size_t i = 0; i < t.rows; i++, c += c_row) {
+        if (t.vectors == DOT_COLUMNS && c_column == 1 && columns >= DOT_COLUMNS) {
+            *(stored_quad *)c = totals[i];
+            continue;
+        }
+        GMM_UNROLL
+        for (size_t j = 0; j < t.vectors; j++)
+            if (j + 1 < t.vectors || j < columns)
+                c[j * c_column] = totals[i][j];
+    }
+}
+
+GMM_INLINE void scale_totals(tile t, quad *totals, const gmm_problem *p, size_t columns, const element *c)
+{
+    const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
+    const size_t step = p->c_column, last = (gmm_min(columns, t.vectors) - 1) * step;
+    GMM_UNROLL
+    for (size_t i = 0; i < t.rows; i++, c += p->c_row) {
+        totals[i] *= alpha;
+        if (beta != 0)
+            totals[i] += beta * (t.vectors == DOT_COLUMNS ? (quad){c[0], c[step], c[2 * step], c[last]}
+                                                          : (quad){c[0], c[last], c[0], c[last]});
+    }
+}
+
+/* `columns` is a multiple of the tile's, or one short of them. Then the last stands in for the missing one. */
+GMM_INLINE void dot_tiles(tile t, const gmm_problem *p, size_t row, size_t column, size_t columns, size_t ahead)
+{
+    if (t.rows > DOT_ROWS)
         return;
     const size_t a_row = p->a_row, b_column = p->b_column, c_row = p->c_row, c_column = p->c_column, k = p->k;
-    const bool is_plain = only_sets_c(p) && columns >= DOT_COLUMNS;
     const element *a = (const element *)p->a + row * a_row;
     const element *b[DOT_COLUMNS] = {(const element *)p->b + column * b_column};
     element *c = (element *)p->c + row * c_row + column * c_column;
     GMM_UNROLL
-    for (size_t j = 1; j < DOT_COLUMNS; j++)
+    for (size_t j = 1; j < t.vectors; j++)
         b[j] = b[j - 1] + (j < columns ? b_column : 0);
     for (;; c += DOT_COLUMNS * c_column, columns -= DOT_COLUMNS) {
         row_sums sums[MOST_ROWS];
-        clear_sums((tile){rows, DOT_COLUMNS, false, LANES}, sums);
-        add_dots(sums, rows, a, a_row, b, k, ahead);
+        clear_sums(t, sums);
+        add_dots(t, sums, a, a_row, b, k, ahead);
         quad totals[MOST_ROWS];
         GMM_UNROLL
-        for (size_t i = 0; i < rows; i++)
-            add_lanes(sums[i], &totals[i]);
-        if (__builtin_expect(is_plain, 1)) {
-            store_totals(totals, rows, c, c_row, c_column);
-        } else {
-            quad in_memory[MOST_ROWS];
-            GMM_UNROLL
-            for (size_t i = 0; i < rows; i++)
-                in_memory[i] = totals[i];
-            update_totals(p, in_memory, rows, gmm_min(columns, DOT_COLUMNS), c);
-        }
-        if (columns <= DOT_COLUMNS)
+        for (size_t i = 0; i < t.rows; i++)
+            add_lanes(sums[i], t.vectors, &totals[i]);
+        if (__builtin_expect(!only_sets_c(p), 0))
+            scale_totals(t, totals, p, columns, c);
+        store_totals(t, totals, columns, c, c_row, c_column);
+        if (t.vectors < DOT_COLUMNS || columns <= DOT_COLUMNS)
             return;
         GMM_UNROLL
         for (size_t j = 0; j < DOT_COLUMNS; j++) {
@@ -142,20 +134,28 @@ GMM_INLINE void dot_tiles(size_t rows, const gmm_problem *p, size_t row, size_t 
     }
 }
 
-#define DEFINE_DOT_TILES(rows)                                                                         \
-    static void dot_tiles_##rows(const gmm_problem *p, size_t row, size_t column, size_t columns, size_t ahead) \
+#define DEFINE_DOT_TILES(rows, width)                                                                         \
+    static void dot_tiles_##rows##x##width(const gmm_problem *p, size_t row, size_t column, size_t columns, size_t ahead) \
     {                                                                                                  \
-        dot_tiles(rows, p, row, column, columns, ahead);                                                    \
+        dot_tiles((tile){rows, width, false, LANES}, p, row, column, columns, ahead);                  \
     }
-#define LIST_DOT_TILES(rows) dot_tiles_##rows,
-#define EACH_DOT_HEIGHT(X) X(1) X(2) X(3) X(4) X(5) X(6)
+#define LIST_DOT_TILES(rows, width) dot_tiles_##rows##x##width,
+#define EACH_DOT_HEIGHT(X, width) X(1, width) X(2, width) X(3, width) X(4, width) X(5, width) X(6, width)
 
-EACH_DOT_HEIGHT(DEFINE_DOT_TILES)
-static __typeof__(dot_tiles_1) *const dot_tiles_of[] = {EACH_DOT_HEIGHT(LIST_DOT_TILES)};
+EACH_DOT_HEIGHT(DEFINE_DOT_TILES, 2)
+EACH_DOT_HEIGHT(DEFINE_DOT_TILES, 4)
+static __typeof__(dot_tiles_1x2) *const dot_tiles_of[2][MOST_ROWS] = {{EACH_DOT_HEIGHT(LIST_DOT_TILES, 2)},
+                                                                      {EACH_DOT_HEIGHT(LIST_DOT_TILES, 4)}};
 
 /* Bands of as many columns as stay in L1 for the tiles below. Each of those fetches another column. */
 static void dots(const gmm_problem *p, bool prefetch)
 {
+#ifdef HALF_WIDTH_KERNEL
+    if (p->k <= LANES / 2) {
+        HALF_WIDTH_KERNEL.dots(p, prefetch);
+        return;
+    }
+#endif
     enum { BAND_BYTES = 8192 };
     const size_t whole = p->n / DOT_COLUMNS * DOT_COLUMNS;
     const size_t band = p->m <= DOT_ROWS ? whole : gmm_max(BAND_BYTES / sizeof(quad) / p->k, 1) * DOT_COLUMNS;
@@ -164,7 +164,24 @@ static void dots(const gmm_problem *p, bool prefetch)
         for (size_t i = 0, rows, next = DOT_COLUMNS; i < p->m; i += rows, next++) {
             rows = next_height(p->m - i, DOT_ROWS);
             const bool fetches = prefetch && next < (size_t)2 * DOT_COLUMNS;
-            dot_tiles_of[rows - 1](p, i, j, columns, fetches ? next * p->b_column : 0);
+            dot_tiles_of[columns > 2][rows - 1](p, i, j, columns, fetches ? next * p->b_column : 0);
+        }
+    }
+}
+
+/* With no vectors at all, for so little work that they cannot repay their setting up. Takes any strides. */
+static void multiply_elements(const gmm_problem *given)
+{
+    const gmm_problem p = *given;
+    const scalar alpha = p.alpha.MEMBER, beta = p.beta.MEMBER;
+    for (size_t i = 0; i < p.m; i++) {
+        const element *const a = (const element *)p.a + i * p.a_row, *b = p.b;
+        element *c = (element *)p.c + i * p.c_row;
+        for (size_t j = 0; j < p.n; j++, b += p.b_column, c += p.c_column) {
+            scalar sum = a[0] * b[0];
+            for (size_t k = 1; k < p.k; k++)
+                sum += a[k * p.a_column] * b[k * p.b_row];
+            *c = beta != 0 ? alpha * sum + beta * *c : alpha * sum;
         }
     }
 }

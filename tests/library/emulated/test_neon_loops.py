@@ -86,7 +86,7 @@ def test_no_inner_loop_touches_the_stack(kernels):
     ] == []
 
 
-@pytest.mark.parametrize("function", ["tile_6x4", "packed_tile_4", "dot_tiles_4"])
+@pytest.mark.parametrize("function", ["tile_6x4", "packed_tile_4", "dot_tiles_4x4"])
 def test_the_main_loops_are_among_those_examined(kernels, function):
     for kernel in kernels:
         assert multiplying_loops(kernel[function])

@@ -1,7 +1,7 @@
 /* Searches a ladder of sizes with the planner, so that tests follow when a threshold moves. */
 #include "support/routes.h"
 
-#include "gemm/backend.h"
+#include "gemm/call.h"
 #include "gemm/choice.h"
 
 #include <stdio.h>
@@ -36,19 +36,19 @@ product mirrored(product p)
     return mirror;
 }
 
-gmm_problem problem_of(const product *given)
+gmm_problem problem_of(const product *p)
 {
-    const product p = given->form & COLUMN_MAJOR ? mirrored(*given) : *given;
-    const bool transpose_a = p.form & TRANSPOSE_A, transpose_b = p.form & TRANSPOSE_B;
-    return (gmm_problem){.m = p.size.m,
-                         .n = p.size.n,
-                         .k = p.size.k,
-                         .a_row = transpose_a ? 1 : p.size.k + p.padding[0],
-                         .a_column = transpose_a ? p.size.m + p.padding[0] : 1,
-                         .b_row = transpose_b ? 1 : p.size.n + p.padding[1],
-                         .b_column = transpose_b ? p.size.k + p.padding[1] : 1,
-                         .c_row = p.size.n + p.padding[2],
-                         .c_column = 1};
+    const bool by_columns = p->form & COLUMN_MAJOR;
+    const bool transpose_a = p->form & TRANSPOSE_A, transpose_b = p->form & TRANSPOSE_B;
+    const extent size = p->size;
+    const gmm_call call = {.layout = by_columns ? GLASS_COL_MAJOR : GLASS_ROW_MAJOR,
+                           .trans_a = transpose_a ? GLASS_TRANS : GLASS_NO_TRANS,
+                           .trans_b = transpose_b ? GLASS_TRANS : GLASS_NO_TRANS,
+                           .m = size.m, .n = size.n, .k = size.k,
+                           .lda = (by_columns != transpose_a ? size.m : size.k) + p->padding[0],
+                           .ldb = (by_columns != transpose_b ? size.k : size.n) + p->padding[1],
+                           .ldc = (by_columns ? size.m : size.n) + p->padding[2]};
+    return gmm_as_row_major(&call, NULL, NULL, NULL);
 }
 
 gmm_plan plan_of(const product *p, size_t threads)
@@ -136,10 +136,10 @@ path_list *find_paths(number_type type, size_t threads)
     return list;
 }
 
-/* With several threads, a route counts only where they share the product. A deep tile is never shared. */
+/* With several threads, a route counts only where they share the product. Two of them are for less work. */
 static bool reaches_every_route(const path_list *list, size_t threads)
 {
-    bool reached[GMM_ROUTE_COUNT] = {[GMM_ROUTE_DEEP] = threads > 1};
+    bool reached[GMM_ROUTE_COUNT] = {[GMM_ROUTE_DEEP] = threads > 1, [GMM_ROUTE_ELEMENTS] = threads > 1};
     for (size_t i = 0; i < list->count; i++) {
         const gmm_plan plan = plan_of(&list->products[i], threads);
         reached[plan.route] |= threads == 1 || plan.row_parts * plan.column_parts > 1;

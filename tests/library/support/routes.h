@@ -8,7 +8,7 @@
 /* The kernel of the back end in use. */
 const gmm_kernel *kernel_of(number_type type);
 /* The sizes and strides that the planner sees. */
-gmm_problem problem_of(const product *given);
+gmm_problem problem_of(const product *p);
 /* The plan that the library makes for this product on the back end in use. */
 gmm_plan plan_of(const product *p, size_t threads);
 
