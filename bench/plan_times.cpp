@@ -32,7 +32,8 @@ template <typename Real, typename Make> static double compare(int size, Make mak
         a.at[i] = std::rand() % 200 - 100, b.at[i] = std::rand() % 200 - 100;
     glass_plan *plan = nullptr;
     make(&plan, GLASS_ROW_MAJOR, GLASS_NO_TRANS, GLASS_NO_TRANS, size, size, size, 1, size, size, 0, size);
-    const auto kernel = libxsmm_mmfunction<Real>(LIBXSMM_GEMM_FLAG_NONE, size, size, size, Real(1), Real(0), LIBXSMM_GEMM_PREFETCH_NONE);
+    const auto kernel = libxsmm_mmfunction<Real>(LIBXSMM_GEMM_FLAG_NONE, size, size, size, Real(1), Real(0),
+                                                 LIBXSMM_GEMM_PREFETCH_NONE);
     if (!plan || !kernel) {
         std::fprintf(stderr, "plan-times: no %s for size %d\n", plan ? "libxsmm kernel" : "plan", size);
         std::exit(2);
@@ -42,7 +43,8 @@ template <typename Real, typename Make> static double compare(int size, Make mak
     const long count = operations_per_batch / (operations + slowest_call_operations);
     double our_best = INFINITY, their_best = INFINITY;
     for (int round = 0; round < rounds; round++) {
-        our_best = std::min(our_best, seconds_per_call(count, [=] { glass_plan_run(plan, a.at, b.at, c.at); }));
+        our_best =
+            std::min(our_best, seconds_per_call(count, [=] { glass_plan_run(plan, a.at, b.at, c.at); }));
         their_best = std::min(their_best, seconds_per_call(count, [=] { function(b.at, a.at, c.at); }));
     }
     glass_plan_run(plan, a.at, b.at, ours.at);
@@ -61,7 +63,8 @@ int main()
     std::puts("| size | f32 | f64 |\n| --- | --- | --- |");
     for (int size = smallest; size <= largest; size++) {
         std::printf("| %d |", size);
-        const double ratios[2] = {compare<float>(size, glass_plan_f32), compare<double>(size, glass_plan_f64)};
+        const double ratios[2] = {compare<float>(size, glass_plan_f32),
+                                  compare<double>(size, glass_plan_f64)};
         std::puts("");
         for (int type = 0; type < 2; type++)
             logs[type] += std::log(ratios[type]), lowest[type] = std::min(lowest[type], ratios[type]);

@@ -1,7 +1,7 @@
 # libglassmm_bare.a. The kernels call nothing in libc, so their objects are those of the Linux library.
 # The rest is compiled again, freestanding, with bare.c as its platform.
 get_target_property(kernels glassmm_static SOURCES)
-list(FILTER kernels EXCLUDE REGEX glassmm_core)
+list(FILTER kernels INCLUDE REGEX "_[fi](32|64)>$")
 get_target_property(core glassmm_core SOURCES)
 list(FILTER core EXCLUDE REGEX "^platform/")
 list(APPEND core platform/bare.c platform/cpu.c ../runtime/sme_abi.S)

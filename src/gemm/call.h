@@ -16,7 +16,7 @@ typedef struct gmm_call {
 } gmm_call;
 
 /* From the parameters of an entry point, by their names. */
-#define GMM_CALL(type, scalar_of)                                                                  \
+#define GMM_CALL(type, scalar_of)                                                                           \
     (&(gmm_call){type, layout, trans_a, trans_b, m, n, k, lda, ldb, ldc, scalar_of(alpha), scalar_of(beta), \
                  alpha == 0, beta == 1})
 
@@ -48,9 +48,9 @@ GMM_INLINE glass_status gmm_check_strides(const gmm_call *x)
 
 GMM_INLINE bool gmm_matrix_fits(size_t rows, size_t columns, bool by_row, size_t stride, size_t element_size)
 {
-    size_t lines = by_row ? rows : columns, length = by_row ? columns : rows, extent;
-    return !__builtin_mul_overflow(lines - 1, stride, &extent) &&
-           !__builtin_add_overflow(extent, length, &extent) && extent <= PTRDIFF_MAX / element_size;
+    size_t lines = by_row ? rows : columns, length = by_row ? columns : rows, span;
+    return !__builtin_mul_overflow(lines - 1, stride, &span) &&
+           !__builtin_add_overflow(span, length, &span) && span <= PTRDIFF_MAX / element_size;
 }
 
 /* For a C that is not empty. */
@@ -75,7 +75,12 @@ GMM_INLINE gmm_problem gmm_as_row_major(const gmm_call *x, const void *a, const 
     const bool trans_b = (swap ? x->trans_a : x->trans_b) == GLASS_TRANS;
     const size_t lda = swap ? x->ldb : x->lda, ldb = swap ? x->lda : x->ldb;
     const size_t m = swap ? x->n : x->m, n = swap ? x->m : x->n;
-    return (gmm_problem){.m = m, .n = n, .k = x->k, .a = swap ? b : a, .b = swap ? a : b, .c = c,
+    return (gmm_problem){.m = m,
+                         .n = n,
+                         .k = x->k,
+                         .a = swap ? b : a,
+                         .b = swap ? a : b,
+                         .c = c,
                          .a_row = trans_a || m == 1 ? 1 : lda,
                          .a_column = trans_a && x->k != 1 ? lda : 1,
                          .b_row = trans_b || x->k == 1 ? 1 : ldb,

@@ -7,12 +7,12 @@
 
 enum {
     GMM_L1_BYTES = 32 * 1024,
-    GMM_THIN_ROWS = 24,      /* up to here, a pass over B to pack it costs more than it saves */
-    GMM_DOT_ROWS = 48,       /* beyond this, transposing B is repaid */
-    GMM_DEEP_STEPS = 24,     /* fewer overlap with the next call */
+    GMM_THIN_ROWS = 24,       /* up to here, a pass over B to pack it costs more than it saves */
+    GMM_DOT_ROWS = 48,        /* beyond this, transposing B is repaid */
+    GMM_DEEP_STEPS = 24,      /* fewer overlap with the next call */
     GMM_STAGED_COLUMNS = 512, /* at most, so that the workspace holds enough rows to repay packing */
-    GMM_FEW_TERMS = 32, /* a plain loop is done before a choice is made */
-    GMM_SMALL_COST = 4096,   /* below this, neither blocks nor threads pay */
+    GMM_FEW_TERMS = 32,       /* a plain loop is done before a choice is made */
+    GMM_SMALL_COST = 4096,    /* below this, neither blocks nor threads pay */
 #ifdef __aarch64__
     GMM_TINY_SIZE = 32 /* SME pays beyond */
 #else
@@ -38,9 +38,20 @@ GMM_INLINE bool gmm_is_tiny(const gmm_problem *p)
 /* C^T = B^T * A^T. Field by field: a wider load of fields that were just stored would stall. */
 GMM_INLINE gmm_problem gmm_flipped(const gmm_problem *p)
 {
-    return (gmm_problem){.m = p->n, .n = p->m, .k = p->k, .a = p->b, .b = p->a, .c = p->c,
-                         .a_row = p->b_column, .a_column = p->b_row, .b_row = p->a_column, .b_column = p->a_row,
-                         .c_row = p->c_column, .c_column = p->c_row, .alpha = p->alpha, .beta = p->beta};
+    return (gmm_problem){.m = p->n,
+                         .n = p->m,
+                         .k = p->k,
+                         .a = p->b,
+                         .b = p->a,
+                         .c = p->c,
+                         .a_row = p->b_column,
+                         .a_column = p->b_row,
+                         .b_row = p->a_column,
+                         .b_column = p->a_row,
+                         .c_row = p->c_column,
+                         .c_column = p->c_row,
+                         .alpha = p->alpha,
+                         .beta = p->beta};
 }
 
 /* Signed, which converts in one instruction. */
@@ -73,7 +84,8 @@ GMM_INLINE float gmm_tiles_cost(const gmm_problem *p, const gmm_kernel *kernel)
 {
     const size_t lanes = kernel->lanes;
     const float rows = gmm_real_of(p->m), vectors = gmm_units(p->n, lanes);
-    const float width = kernel->narrow_lanes ? gmm_larger(gmm_units(p->n, kernel->narrow_lanes) / 2, 0.75F) : vectors;
+    const float width =
+        kernel->narrow_lanes ? gmm_larger(gmm_units(p->n, kernel->narrow_lanes) / 2, 0.75F) : vectors;
     float cost = gmm_larger(rows, 1.75F) * width * gmm_real_of(p->k) + 3 * rows * vectors;
     if (p->b_column != 1)
         cost += gmm_transposing_cost(p->n, p->k, lanes);
@@ -115,9 +127,11 @@ GMM_INLINE void gmm_consider(gmm_choice *best, gmm_method method, bool flip, flo
 GMM_INLINE gmm_choice gmm_choose(const gmm_problem *p, const gmm_kernel *kernel, bool roomy)
 {
     const gmm_problem f = gmm_flipped(p);
-    gmm_choice best = {gmm_is_deep(p, kernel) ? GMM_BY_DEEP_TILE : GMM_BY_TILES, false, gmm_tiles_cost(p, kernel)};
+    gmm_choice best = {gmm_is_deep(p, kernel) ? GMM_BY_DEEP_TILE : GMM_BY_TILES, false,
+                       gmm_tiles_cost(p, kernel)};
     if ((f.b_column == 1 && f.m <= GMM_THIN_ROWS) || (f.n <= GMM_STAGED_COLUMNS && roomy))
-        gmm_consider(&best, gmm_is_deep(&f, kernel) ? GMM_BY_DEEP_TILE : GMM_BY_TILES, true, gmm_tiles_cost(&f, kernel));
+        gmm_consider(&best, gmm_is_deep(&f, kernel) ? GMM_BY_DEEP_TILE : GMM_BY_TILES, true,
+                     gmm_tiles_cost(&f, kernel));
     if (p->b_row == 1 && p->m <= GMM_DOT_ROWS)
         gmm_consider(&best, GMM_BY_DOTS, false, gmm_dots_cost(p, kernel));
     if (f.b_row == 1 && f.m <= GMM_DOT_ROWS)
@@ -126,16 +140,24 @@ GMM_INLINE gmm_choice gmm_choose(const gmm_problem *p, const gmm_kernel *kernel,
     return best;
 }
 
-/* The whole plan for a product that needs no blocks, no threads and no memory but the stack. False for others. */
+/* The whole plan for a product that needs no blocks, no threads and no memory but the stack. False for
+ * others. */
 GMM_INLINE bool gmm_plan_small(gmm_plan *plan, const gmm_problem *given, const gmm_kernel *kernel)
 {
-    const bool few = (given->m | given->n | given->k) <= GMM_FEW_TERMS && given->m * given->n * given->k <= GMM_FEW_TERMS;
+    const bool few =
+        (given->m | given->n | given->k) <= GMM_FEW_TERMS && given->m * given->n * given->k <= GMM_FEW_TERMS;
     const gmm_choice choice = few ? (gmm_choice){GMM_BY_ELEMENTS, false, 0} : gmm_choose(given, kernel, true);
     if (choice.cost >= GMM_SMALL_COST)
         return false;
     const gmm_problem p = choice.flip ? gmm_flipped(given) : *given;
     const size_t size = kernel->element_size, round = kernel->lanes - 1, width = (p.n + round) & ~round;
-    *plan = (gmm_plan){.flip = choice.flip, .whole = true, .mc = p.m, .nc = p.n, .kc = p.k, .row_parts = 1, .column_parts = 1};
+    *plan = (gmm_plan){.flip = choice.flip,
+                       .whole = true,
+                       .mc = p.m,
+                       .nc = p.n,
+                       .kc = p.k,
+                       .row_parts = 1,
+                       .column_parts = 1};
     if (choice.method == GMM_BY_ELEMENTS) {
         plan->route = GMM_ROUTE_ELEMENTS;
     } else if (choice.method == GMM_BY_DOTS) {

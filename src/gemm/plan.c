@@ -1,4 +1,5 @@
-/* The planner's second half: the route, its blocks and its threads. With choice.h, it holds every threshold. */
+/* The planner's second half: the route, its blocks and its threads. With choice.h, it holds every threshold.
+ */
 #include "gemm/plan.h"
 #include "gemm/choice.h"
 
@@ -33,7 +34,7 @@ static gmm_route route_by_tiles(const gmm_problem *p, const gmm_kernel *kernel, 
     /* The direct route walks A and C once for each strip of columns. */
     bool all_in_l2 = (p->m * (p->k + p->n)) * kernel->element_size + b_bytes <= machine->l2_bytes / 2;
     return all_in_l2 && (b_bytes <= GMM_L1_BYTES || p->m <= 2 * (size_t)GMM_THIN_ROWS) ? GMM_ROUTE_DIRECT
-                                                                               : GMM_ROUTE_PACKED;
+                                                                                       : GMM_ROUTE_PACKED;
 }
 
 static bool outer_pays(const gmm_problem *p)
@@ -45,7 +46,9 @@ static bool outer_pays(const gmm_problem *p)
 static gmm_route route_of(gmm_choice choice, const gmm_problem *p, const gmm_kernel *kernel,
                           const gmm_machine *machine)
 {
-    static const gmm_route routes[] = {[GMM_BY_DEEP_TILE] = GMM_ROUTE_DEEP, [GMM_BY_DOTS] = GMM_ROUTE_DOTS, [GMM_BY_ELEMENTS] = GMM_ROUTE_ELEMENTS};
+    static const gmm_route routes[] = {[GMM_BY_DEEP_TILE] = GMM_ROUTE_DEEP,
+                                       [GMM_BY_DOTS] = GMM_ROUTE_DOTS,
+                                       [GMM_BY_ELEMENTS] = GMM_ROUTE_ELEMENTS};
     if (choice.method != GMM_BY_TILES)
         return routes[choice.method];
     if (choice.flip)
@@ -116,7 +119,11 @@ static void block_thin(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *k
     plan->prefetch = p->k * p->n * size > machine->l2_bytes / 2 && p->n > kernel->columns;
     /* Rows that lie a multiple of 2 KB apart compete for the eight ways of one L1 set. */
     bool aliased = p->b_row * size % 2048 == 0 && p->m <= kernel->rows;
-    plan->kc = even_block(p->k, !plan->prefetch ? DEPTH_BYTES / size : aliased ? THIN_STREAMS / 2 : THIN_STREAMS, 1);
+    plan->kc = even_block(p->k,
+                          !plan->prefetch ? DEPTH_BYTES / size
+                          : aliased       ? THIN_STREAMS / 2
+                                          : THIN_STREAMS,
+                          1);
     plan->stage_c = p->c_column != 1;
     /* C is read and written at every step of kc, so its block must stay near. */
     size_t c_bytes = gmm_min(machine->l2_bytes / 4, machine->workspace_bytes);
@@ -172,12 +179,14 @@ static void share_out(gmm_plan *plan, const gmm_problem *p, float work, const gm
     const bool outer = plan->route == GMM_ROUTE_OUTER;
     size_t threads = (p->m | p->n | p->k) < 64 || plan->route == GMM_ROUTE_DEEP ? 1 : machine->threads;
     plan->row_parts = plan->column_parts = plan->row_unit = 1;
-    plan->column_unit = plan->b_is_packed ? kernel->columns : gmm_max(kernel->lanes, GMM_CACHE_LINE / kernel->element_size);
+    plan->column_unit =
+        plan->b_is_packed ? kernel->columns : gmm_max(kernel->lanes, GMM_CACHE_LINE / kernel->element_size);
     if (threads == 1)
         return;
     if (outer)
         plan->row_unit = plan->column_unit = 2 * machine->streaming_bytes / kernel->element_size;
-    work = work / (outer ? OUTER_SPEEDUP : 1) + STREAMING_COST * gmm_units(p->k, kernel->lanes) * gmm_real_of(p->m + p->n);
+    work = work / (outer ? OUTER_SPEEDUP : 1) +
+           STREAMING_COST * gmm_units(p->k, kernel->lanes) * gmm_real_of(p->m + p->n);
     if (work < gmm_real_of(threads * WORK_PER_THREAD))
         threads = (size_t)(work / WORK_PER_THREAD);
     if (threads <= 1)

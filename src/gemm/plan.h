@@ -15,12 +15,12 @@ typedef struct gmm_machine {
 } gmm_machine;
 
 typedef enum gmm_route {
-    GMM_ROUTE_DIRECT, /* tiles read A and B where they lie */
-    GMM_ROUTE_PACKED, /* B is copied, a block at a time, into panels that stay in L2 */
-    GMM_ROUTE_THIN,   /* few rows: B streams past once, a few of its rows at a time */
-    GMM_ROUTE_DOTS,   /* few rows, and B runs along k: it streams past once, as dot products */
-    GMM_ROUTE_OUTER,  /* panels of A and B meet as outer products in a matrix unit */
-    GMM_ROUTE_DEEP,   /* C is one small tile, and k is long */
+    GMM_ROUTE_DIRECT,   /* tiles read A and B where they lie */
+    GMM_ROUTE_PACKED,   /* B is copied, a block at a time, into panels that stay in L2 */
+    GMM_ROUTE_THIN,     /* few rows: B streams past once, a few of its rows at a time */
+    GMM_ROUTE_DOTS,     /* few rows, and B runs along k: it streams past once, as dot products */
+    GMM_ROUTE_OUTER,    /* panels of A and B meet as outer products in a matrix unit */
+    GMM_ROUTE_DEEP,     /* C is one small tile, and k is long */
     GMM_ROUTE_ELEMENTS, /* a plain loop */
     GMM_ROUTE_COUNT
 } gmm_route;
@@ -28,13 +28,13 @@ typedef enum gmm_route {
 /* The route, `flip` and `kc` fix the order of every sum, so they never depend on the threads. */
 typedef struct gmm_plan {
     gmm_route route;
-    bool flip;       /* computed as C^T = B^T * A^T, to which the fields below refer */
-    bool pack_a;     /* A is copied so that its rows run along k */
-    bool stage_c;    /* sums gather in the workspace, because C's rows are not contiguous */
-    bool whole;      /* one block on one thread, with a workspace on the stack */
+    bool flip;        /* computed as C^T = B^T * A^T, to which the fields below refer */
+    bool pack_a;      /* A is copied so that its rows run along k */
+    bool stage_c;     /* sums gather in the workspace, because C's rows are not contiguous */
+    bool whole;       /* one block on one thread, with a workspace on the stack */
     bool b_is_packed; /* ahead of time: b_row and b_column then lead to the corner of each block and panel */
-    bool prefetch;   /* B is read once, from beyond the near caches */
-    bool b_in_place; /* the outer route does not pack B */
+    bool prefetch;    /* B is read once, from beyond the near caches */
+    bool b_in_place;  /* the outer route does not pack B */
     size_t mc, nc, kc;
     size_t a_stride, a_offset;      /* of the packed A: in elements, and in bytes into the workspace */
     size_t c_stride, c_offset;      /* likewise, of the staged C */

@@ -150,7 +150,8 @@ GMM_INLINE void run_whole(const gmm_plan *plan, gmm_problem *p, const gmm_kernel
         kernel->dots(p, false);
         return;
     }
-    const gmm_problem result = {.c = p->c, .c_row = p->c_row, .c_column = p->c_column, .alpha = p->alpha, .beta = p->beta};
+    const gmm_problem result = {
+        .c = p->c, .c_row = p->c_row, .c_column = p->c_column, .alpha = p->alpha, .beta = p->beta};
     if (plan->stage_c)
         use_staged_c(p, plan, kernel, workspace);
     if (plan->route == GMM_ROUTE_PACKED) {
@@ -166,7 +167,10 @@ GMM_INLINE void run_whole(const gmm_plan *plan, gmm_problem *p, const gmm_kernel
     }
 }
 
-void gmm_run_whole(const gmm_plan *plan, gmm_problem *p, const gmm_kernel *kernel) { run_whole(plan, p, kernel); }
+void gmm_run_whole(const gmm_plan *plan, gmm_problem *p, const gmm_kernel *kernel)
+{
+    run_whole(plan, p, kernel);
+}
 
 bool gmm_run_small(gmm_problem *p, const gmm_kernel *kernel)
 {

@@ -21,7 +21,14 @@ typedef union gmm_scalar {
 
 /* These write all eight bytes at once, or the next copy of the scalar would stall. */
 GMM_INLINE gmm_scalar gmm_i32(uint32_t x) { return (gmm_scalar){.bits = x | (uint64_t)x << 32}; }
-GMM_INLINE gmm_scalar gmm_f32(float x) { return gmm_i32((union { float real; uint32_t bits; }){x}.bits); }
+GMM_INLINE gmm_scalar gmm_f32(float x)
+{
+    return gmm_i32((union {
+                       float real;
+                       uint32_t bits;
+                   }){x}
+                       .bits);
+}
 GMM_INLINE gmm_scalar gmm_f64(double x) { return (gmm_scalar){.f64 = x}; }
 
 /* C = alpha * A * B + beta * C, with no size 0. A[i][j] is element i * a_row + j * a_column, so layouts and
@@ -66,10 +73,11 @@ typedef struct gmm_tiles_call {
     size_t last, count, a_offset, b_offset, c_offset;
 } gmm_tiles_call;
 
-GMM_INLINE void gmm_call_tiles(const gmm_tiles_call *call, const gmm_problem *p, const void *a, const void *b, void *c)
+GMM_INLINE void gmm_call_tiles(const gmm_tiles_call *call, const gmm_problem *p, const void *a, const void *b,
+                               void *c)
 {
-    call->tiles(p, (const char *)a + call->a_offset, (const char *)b + call->b_offset, (char *)c + call->c_offset,
-                call->last, call->count);
+    call->tiles(p, (const char *)a + call->a_offset, (const char *)b + call->b_offset,
+                (char *)c + call->c_offset, call->last, call->count);
 }
 
 enum { GMM_MOST_CALLS = 8 };

@@ -82,7 +82,8 @@ static bool copy_lines(glass_plan *plan, const char *from, size_t lines, size_t 
         return false;
     for (size_t line = 0; line < lines; line++)
         for (size_t i = 0; i < length; i++)
-            memcpy((char *)plan->own_b + (line * stride + i) * size, from + (line * *between + i * *along) * size, size);
+            memcpy((char *)plan->own_b + (line * stride + i) * size,
+                   from + (line * *between + i * *along) * size, size);
     *between = stride, *along = 1;
     return true;
 }
@@ -115,8 +116,8 @@ glass_status glass_plan_pack_b(glass_plan *plan, const void *b)
     gmm_plan chosen;
     const gmm_keeping keeping = gmm_plan_keeping(&chosen, &p, plan->kernel, &plan->machine);
     const bool in_panels = !plan->swapped && keeping == GMM_KEEP_PANELS;
-    const bool copied = in_panels       ? copy_panels(plan, b, &p, chosen.kc)
-                        : plan->swapped ? copy_lines(plan, b, p.m, &p.a_row, p.k, &p.a_column)
+    const bool copied = in_panels                  ? copy_panels(plan, b, &p, chosen.kc)
+                        : plan->swapped            ? copy_lines(plan, b, p.m, &p.a_row, p.k, &p.a_column)
                         : keeping == GMM_KEEP_ROWS ? copy_lines(plan, b, p.k, &p.b_row, p.n, &p.b_column)
                                                    : copy_lines(plan, b, p.n, &p.b_column, p.k, &p.b_row);
     if (!copied)

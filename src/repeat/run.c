@@ -4,8 +4,8 @@
 #include "repeat/prepared.h"
 
 /* These stand in for a kernel's tiles, and need neither of their last two arguments. */
-#define RUNNER(name)                                                                                   \
-    static void name(const gmm_problem *problem, const void *a, const void *b, void *c,                \
+#define RUNNER(name)                                                                    \
+    static void name(const gmm_problem *problem, const void *a, const void *b, void *c, \
                      __attribute__((unused)) size_t last, __attribute__((unused)) size_t count)
 
 GMM_INLINE gmm_problem on_matrices(const gmm_problem *problem, const void *a, const void *b, void *c)
@@ -57,7 +57,8 @@ void gmm_choose_runner(glass_plan *plan)
     plan->kernel->list_calls(&plan->problem, &plan->list);
     const gmm_tiles_call *first = plan->list.calls;
     if (plan->list.count <= GMM_MOST_CALLS)
-        plan->run = plan->list.count == 1 ? first->tiles : run_list, plan->last = first->last, plan->count = first->count;
+        plan->run = plan->list.count == 1 ? first->tiles : run_list, plan->last = first->last,
+        plan->count = first->count;
 }
 
 GMM_INLINE void run(const glass_plan *plan, const void *a, const void *b, void *c)

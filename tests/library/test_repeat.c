@@ -20,7 +20,8 @@ static glass_plan *plan_for(const product *p, const workbench *w)
     else if (p->type == F64)
         glass_plan_f64(&plan, layout, op_a, op_b, m, n, k, p->alpha, lda, ldb, p->beta, ldc);
     else
-        glass_plan_i32(&plan, layout, op_a, op_b, m, n, k, (int32_t)p->alpha, lda, ldb, (int32_t)p->beta, ldc);
+        glass_plan_i32(&plan, layout, op_a, op_b, m, n, k, (int32_t)p->alpha, lda, ldb, (int32_t)p->beta,
+                       ldc);
     REQUIRE(plan);
     return plan;
 }
@@ -96,8 +97,8 @@ static void check_batch(size_t size, size_t count, size_t threads)
             a[i * cells + cell] = (float)(i + 1);
     glass_set_num_threads(threads);
     glass_plan *plan;
-    assert_int_equal(glass_plan_f32(&plan, GLASS_ROW_MAJOR, GLASS_NO_TRANS, GLASS_NO_TRANS, size, size, size, 1,
-                                    size, size, 1, size),
+    assert_int_equal(glass_plan_f32(&plan, GLASS_ROW_MAJOR, GLASS_NO_TRANS, GLASS_NO_TRANS, size, size, size,
+                                    1, size, size, 1, size),
                      GLASS_OK);
     glass_plan_run_batch(plan, count, a, cells, b, 0, c, c_stride);
     for (size_t i = 0; i < count * c_stride; i++) {

@@ -8,11 +8,12 @@
 #include "kernels/template/packed.h"
 #include "kernels/template/strips.h"
 
-#define KERNEL_FIELDS                                                                                       \
-    .element_size = sizeof(scalar), .lanes = LANES, .rows = TILE_ROWS, .columns = TILE_COLUMNS,             \
-    .narrow_rows = NARROW_ROWS, .narrow_lanes = HAS_HALVES ? LANES / 2 : 0, .dot_rows = DOT_ROWS,           \
-    .dot_columns = DOT_COLUMNS, .zero = {.MEMBER = 0}, .one = {.MEMBER = 1}, .multiply = multiply,          \
-    .multiply_packed = multiply_packed, .multiply_streaming = multiply_streaming, .multiply_deep = multiply_deep, .dots = dots, .multiply_elements = multiply_elements,                       \
+#define KERNEL_FIELDS                                                                              \
+    .element_size = sizeof(scalar), .lanes = LANES, .rows = TILE_ROWS, .columns = TILE_COLUMNS,    \
+    .narrow_rows = NARROW_ROWS, .narrow_lanes = HAS_HALVES ? LANES / 2 : 0, .dot_rows = DOT_ROWS,  \
+    .dot_columns = DOT_COLUMNS, .zero = {.MEMBER = 0}, .one = {.MEMBER = 1}, .multiply = multiply, \
+    .multiply_packed = multiply_packed, .multiply_streaming = multiply_streaming,                  \
+    .multiply_deep = multiply_deep, .dots = dots, .multiply_elements = multiply_elements,          \
     .list_calls = list_calls, .pack_b = pack_b, .pack_a = pack_a, .merge = merge, .scale = scale
 
 const gmm_kernel GMM_KERNEL = {KERNEL_FIELDS};

@@ -5,7 +5,8 @@
 
 enum { DOT_COLUMNS = sizeof(quad) / sizeof(scalar) };
 
-/* Adds lanes that lie `apart` apart. x's sums take the places of the first of each pair, and y's of the second. */
+/* Adds lanes that lie `apart` apart. x's sums take the places of the first of each pair, and y's of the
+ * second. */
 #define FIRST_OF_PAIR(lane, apart) ((lane) & (apart) ? LANES + (lane) - (apart) : (lane))
 #define SECOND_OF_PAIR(lane, apart) ((lane) & (apart) ? LANES + (lane) : (lane) + (apart))
 #define FOLD(x, y, apart) \
@@ -72,7 +73,8 @@ GMM_INLINE void add_dots(tile t, row_sums *sums, const element *a, size_t a_row,
         add_dot_step(t, sums, a, a_row, b, whole, depth % LANES);
 }
 
-GMM_INLINE void store_totals(tile t, const quad *totals, size_t columns, element *c, size_t c_row, size_t c_column)
+GMM_INLINE void store_totals(tile t, const quad *totals, size_t columns, element *c, size_t c_row,
+                             size_t c_column)
 {
     GMM_OPAQUE(c);
     GMM_UNROLL
@@ -101,8 +103,10 @@ GMM_INLINE void scale_totals(tile t, quad *totals, const gmm_problem *p, size_t 
     }
 }
 
-/* `columns` is a multiple of the tile's, or one short of them. Then the last stands in for the missing one. */
-GMM_INLINE void dot_tiles(tile t, const gmm_problem *p, size_t row, size_t column, size_t columns, size_t ahead)
+/* `columns` is a multiple of the tile's, or one short of them. Then the last stands in for the missing one.
+ */
+GMM_INLINE void dot_tiles(tile t, const gmm_problem *p, size_t row, size_t column, size_t columns,
+                          size_t ahead)
 {
     if (t.rows > DOT_ROWS)
         return;
@@ -134,10 +138,11 @@ GMM_INLINE void dot_tiles(tile t, const gmm_problem *p, size_t row, size_t colum
     }
 }
 
-#define DEFINE_DOT_TILES(rows, width)                                                                         \
-    static void dot_tiles_##rows##x##width(const gmm_problem *p, size_t row, size_t column, size_t columns, size_t ahead) \
-    {                                                                                                  \
-        dot_tiles((tile){rows, width, false, LANES}, p, row, column, columns, ahead);                  \
+#define DEFINE_DOT_TILES(rows, width)                                                                       \
+    static void dot_tiles_##rows##x##width(const gmm_problem *p, size_t row, size_t column, size_t columns, \
+                                           size_t ahead)                                                    \
+    {                                                                                                       \
+        dot_tiles((tile){rows, width, false, LANES}, p, row, column, columns, ahead);                       \
     }
 #define LIST_DOT_TILES(rows, width) dot_tiles_##rows##x##width,
 #define EACH_DOT_HEIGHT(X, width) X(1, width) X(2, width) X(3, width) X(4, width) X(5, width) X(6, width)

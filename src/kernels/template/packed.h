@@ -36,13 +36,13 @@ GMM_INLINE void packed_tile(tile t, const gmm_problem *p, const element *a, cons
     store_sums(t, sums, p, c);
 }
 
-#define DEFINE_PACKED_TILE(name, vectors, narrow)                                                     \
-    static void name(const gmm_problem *p, const element *a, const element *b, element *c,            \
-                     const element *ahead, size_t last)                                               \
-    {                                                                                                 \
-        packed_tile((tile){most_rows(vectors), vectors, narrow, last}, p, a, b, c, ahead);            \
+#define DEFINE_PACKED_TILE(name, vectors, narrow)                                          \
+    static void name(const gmm_problem *p, const element *a, const element *b, element *c, \
+                     const element *ahead, size_t last)                                    \
+    {                                                                                      \
+        packed_tile((tile){most_rows(vectors), vectors, narrow, last}, p, a, b, c, ahead); \
     }
-#define DEFINE_PACKED_TILES(unused, vectors)                         \
+#define DEFINE_PACKED_TILES(unused, vectors)                        \
     DEFINE_PACKED_TILE(narrow_packed_tile_##vectors, vectors, true) \
     DEFINE_PACKED_TILE(packed_tile_##vectors, vectors, false)
 #define LIST_PACKED_TILES(unused, vectors) narrow_packed_tile_##vectors, packed_tile_##vectors,

@@ -11,8 +11,9 @@ GMM_INLINE size_t full_tiles_in(size_t rows, size_t vectors)
 GMM_INLINE void call_tiles(const gmm_problem *p, size_t row, size_t column, size_t rows, size_t columns,
                            size_t count, gmm_call_list *list)
 {
-    const gmm_tiles_call call = {tiles_for(rows, columns), last_of(columns), count, row * p->a_row * sizeof(scalar),
-                                 column * sizeof(scalar), (row * p->c_row + column) * sizeof(scalar)};
+    const gmm_tiles_call call = {
+        tiles_for(rows, columns),        last_of(columns),        count,
+        row * p->a_row * sizeof(scalar), column * sizeof(scalar), (row * p->c_row + column) * sizeof(scalar)};
     if (!list)
         gmm_call_tiles(&call, p, p->a, p->b, p->c);
     else if (list->count++ < GMM_MOST_CALLS)
@@ -72,8 +73,8 @@ static void multiply(const gmm_problem *p)
         multiply_strips(p);
 }
 
-/* For a few rows of a B that is read once. While the lower tiles reuse a strip no load reaches memory, and its
- * prefetcher would idle. */
+/* For a few rows of a B that is read once. While the lower tiles reuse a strip no load reaches memory, and
+ * its prefetcher would idle. */
 static void multiply_streaming(const gmm_problem *p)
 {
     enum { AHEAD = 512 / sizeof(scalar) };

@@ -98,7 +98,8 @@ GMM_INLINE void apply_scalars(tile t, row_sums *sums, const gmm_problem *p, cons
         GMM_UNROLL
         for (size_t s = 0; s < t.rows * t.vectors; s++) {
             vector *sum = &sums[s / t.vectors][s % t.vectors];
-            *sum = is_narrow(t, s % t.vectors) ? half_multiply(*sum, spread(t, alpha)) : *sum * spread(t, alpha);
+            *sum =
+                is_narrow(t, s % t.vectors) ? half_multiply(*sum, spread(t, alpha)) : *sum * spread(t, alpha);
         }
     }
     if (beta != 0) {

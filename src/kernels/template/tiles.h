@@ -35,19 +35,20 @@ GMM_INLINE void any_tiles(tile t, const gmm_problem *p, const element *a, const 
     }
 }
 
-#define DEFINE_TILES(name, rows, vectors, narrow)                                                         \
+#define DEFINE_TILES(name, rows, vectors, narrow)                                                            \
     static void name(const gmm_problem *p, const void *a, const void *b, void *c, size_t last, size_t count) \
-    {                                                                                                     \
-        any_tiles((tile){rows, vectors, narrow, last}, p, a, b, c, count);                                \
+    {                                                                                                        \
+        any_tiles((tile){rows, vectors, narrow, last}, p, a, b, c, count);                                   \
     }
-#define DEFINE_BOTH(rows, vectors)                                      \
+#define DEFINE_BOTH(rows, vectors)                                    \
     DEFINE_TILES(narrow_tile_##rows##x##vectors, rows, vectors, true) \
     DEFINE_TILES(tile_##rows##x##vectors, rows, vectors, false)
 #define LIST_BOTH(rows, vectors) narrow_tile_##rows##x##vectors, tile_##rows##x##vectors,
 #define EACH_WIDTH(X, rows) X(rows, 1) X(rows, 2) X(rows, 3) X(rows, 4)
-#define EACH_TILE(X)                                                                        \
-    EACH_WIDTH(X, 1) EACH_WIDTH(X, 2) EACH_WIDTH(X, 3) EACH_WIDTH(X, 4) EACH_WIDTH(X, 5) \
-    EACH_WIDTH(X, 6) EACH_WIDTH(X, 7) EACH_WIDTH(X, 8)
+#define EACH_TILE(X)                                                                                      \
+    EACH_WIDTH(X, 1)                                                                                      \
+    EACH_WIDTH(X, 2) EACH_WIDTH(X, 3) EACH_WIDTH(X, 4) EACH_WIDTH(X, 5) EACH_WIDTH(X, 6) EACH_WIDTH(X, 7) \
+        EACH_WIDTH(X, 8)
 
 EACH_TILE(DEFINE_BOTH)
 static gmm_tiles *const tiles[MOST_ROWS * 2 * MOST_VECTORS] = {EACH_TILE(LIST_BOTH)};
@@ -71,11 +72,12 @@ GMM_INLINE void square_tile(size_t size, const gmm_problem *p, const element *a,
     store_sums(t, sums, p, c);
 }
 
-#define DEFINE_SQUARE(size)                                                                          \
-    static void square_tile_##size(const gmm_problem *p, const void *a, const void *b, void *c, size_t last, size_t count) \
-    {                                                                                                \
-        (void)last, (void)count;                                                                     \
-        square_tile(size, p, a, b, c);                                                               \
+#define DEFINE_SQUARE(size)                                                                                  \
+    static void square_tile_##size(const gmm_problem *p, const void *a, const void *b, void *c, size_t last, \
+                                   size_t count)                                                             \
+    {                                                                                                        \
+        (void)last, (void)count;                                                                             \
+        square_tile(size, p, a, b, c);                                                                       \
     }
 #define LIST_SQUARE(size) [size] = square_tile_##size,
 #define EACH_SQUARE(X) X(2) X(3) X(4) X(5) X(6) X(7) X(8)
@@ -87,7 +89,8 @@ static gmm_tiles *const square_tiles[] = {EACH_SQUARE(LIST_SQUARE)};
 GMM_INLINE gmm_tiles *square_tile_for(const gmm_problem *p)
 {
     const size_t size = p->n;
-    const bool is_dense = p->m == size && p->k == size && p->a_row == size && p->a_column == 1 && p->b_row == size;
+    const bool is_dense =
+        p->m == size && p->k == size && p->a_row == size && p->a_column == 1 && p->b_row == size;
     return is_dense && size <= LANES && size <= NARROW_ROWS ? square_tiles[size] : NULL;
 }
 

@@ -44,7 +44,9 @@ gmm_problem problem_of(const product *p)
     const gmm_call call = {.layout = by_columns ? GLASS_COL_MAJOR : GLASS_ROW_MAJOR,
                            .trans_a = transpose_a ? GLASS_TRANS : GLASS_NO_TRANS,
                            .trans_b = transpose_b ? GLASS_TRANS : GLASS_NO_TRANS,
-                           .m = size.m, .n = size.n, .k = size.k,
+                           .m = size.m,
+                           .n = size.n,
+                           .k = size.k,
                            .lda = (by_columns != transpose_a ? size.m : size.k) + p->padding[0],
                            .ldb = (by_columns != transpose_b ? size.k : size.n) + p->padding[1],
                            .ldc = (by_columns ? size.m : size.n) + p->padding[2]};
