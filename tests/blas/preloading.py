@@ -40,3 +40,9 @@ def run_preloaded(command, *, after=(), verbose=False, **options):
 
 def products_logged(stderr):
     return sum(line.startswith("glassmm:") for line in stderr.splitlines())
+
+
+def shapes_logged(stderr):
+    """The distinct (type, m, n, k) of the products that ran here."""
+    found = set(re.findall(r"^glassmm: (\w+) (\d+)x(\d+)x(\d+) ", stderr, re.MULTILINE))
+    return {(dtype, *map(int, sizes)) for dtype, *sizes in found}

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from preloading import products_logged, run_preloaded
+from preloading import run_preloaded, shapes_logged
 
 SCRIPT = """
 import sys
@@ -36,4 +36,4 @@ for dtype in np.float32, np.float64:
 )
 def test_matmul_runs_here_and_is_exact(expression):
     result = run_preloaded([sys.executable, "-c", SCRIPT, expression], verbose=True)
-    assert products_logged(result.stderr) >= 2
+    assert {dtype for dtype, *_ in shapes_logged(result.stderr)} == {"f32", "f64"}
