@@ -54,13 +54,14 @@ static inline char gmm_sign(const gmm_field *field, bool negative)
 static inline int gmm_open_field(gmm_text *text, const gmm_field *field, char sign, const char *prefix,
                                  int length, bool may_pad_with_zeros)
 {
-    int padding = field->width - length - (sign != 0) - (int)strlen(prefix);
+    size_t prefix_length = *prefix ? strlen(prefix) : 0;
+    int padding = field->width - length - (sign != 0) - (int)prefix_length;
     bool zeros = field->zeros && may_pad_with_zeros && !field->left;
     if (!field->left && !zeros)
         gmm_repeat(text, ' ', padding);
     if (sign)
         gmm_put_char(text, sign);
-    gmm_put(text, prefix, strlen(prefix));
+    gmm_put(text, prefix, prefix_length);
     if (zeros)
         gmm_repeat(text, '0', padding);
     return field->left ? padding : 0;

@@ -120,7 +120,12 @@ static unsigned parse_length(cursor *c)
 /* From just after the percent sign. Returns whether it is a conversion. */
 static bool parse_field(cursor *c, gmm_field *field)
 {
-    *field = (gmm_field){0};
+    *field = (gmm_field){.precision = -1, .lanes = 1};
+    /* Most are a bare letter. */
+    if (c->at < c->end && kind_of_letter(*c->at) != NOTHING) {
+        field->letter = *c->at++;
+        return true;
+    }
     parse_flags(c, field);
     field->width = parse_amount(c);
     if (field->width < 0) {
@@ -175,7 +180,8 @@ static void put_integer(gmm_text *text, const gmm_field *field, uint64_t number,
     char sign = (char)(is_signed ? gmm_sign(field, negative) : 0);
     int spaces = gmm_open_field(text, field, sign, prefix, length, field->precision < 0);
     gmm_repeat(text, '0', length - count);
-    gmm_put(text, first, (size_t)count);
+    for (int i = 0; i < count; i++)
+        gmm_put_char(text, first[i]);
     gmm_repeat(text, ' ', spaces);
 }
 
@@ -259,6 +265,17 @@ static void put_field(gmm_text *text, cursor *c, glass_capture_span *spans)
         spans[value - c->record->values] = (glass_capture_span){before, text->length};
 }
 
+/* Up to the next percent sign. On copies, which the compiler need not reload after each byte is stored. */
+static void put_literal(gmm_text *text, cursor *c)
+{
+    gmm_text out = *text;
+    const char *at = c->at, *const end = c->end;
+    for (; at < end && *at != '%'; at++)
+        gmm_put_char(&out, *at);
+    text->length = out.length;
+    c->at = at;
+}
+
 size_t glass_capture_format(const glass_capture_record *record, char *text, size_t size,
                             glass_capture_span *spans)
 {
@@ -266,10 +283,9 @@ size_t glass_capture_format(const glass_capture_record *record, char *text, size
     cursor c = {record, record->format, record->format + record->format_length, 0};
     if (spans)
         memset(spans, 0, record->value_count * sizeof *spans);
-    while (c.at < c.end) {
-        char next = *c.at++;
-        if (next != '%' || accept(&c, '%'))
-            gmm_put_char(&out, next);
+    for (put_literal(&out, &c); accept(&c, '%'); put_literal(&out, &c)) {
+        if (accept(&c, '%'))
+            gmm_put_char(&out, '%');
         else
             put_field(&out, &c, spans);
     }

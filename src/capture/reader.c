@@ -5,23 +5,29 @@
 #include "capture/words.h"
 #include "glassmm/capture.h"
 
-typedef struct {
-    uint64_t rank;
-    const char *words;
-} entry;
+/* Where a record starts, in words. Small, since touching fresh memory is much of the cost of a sort. */
+typedef uint32_t entry;
+_Static_assert(GLASS_CAPTURE_MAX_BYTES / 4 <= UINT32_MAX, "an entry reaches every word of a buffer");
 
 struct glass_capture_reader {
     const char *const *formats;
     size_t format_count;
     uint32_t groups[3], local_size[3], offset[3], dimensions;
+    const char *buffer;
     entry *entries;
     size_t length;
+    uint64_t rank_bits; /* those that are set in any record's rank */
 };
+
+static const char *record_at(const glass_capture_reader *reader, size_t index)
+{
+    return reader->buffer + 4 * (size_t)reader->entries[index];
+}
 
 static size_t record_size(const char *words) { return gmm_word(words, 0) >> 8; }
 
 /* Takes the value at word *at of a record of `size` words. */
-static bool parse_value(const char *words, size_t size, size_t *at, unsigned tag, bool is_array,
+static inline bool parse_value(const char *words, size_t size, size_t *at, unsigned tag, bool is_array,
                         glass_capture_value *value)
 {
     enum { VALID_LANES = 1 << 1 | 1 << 2 | 1 << 3 | 1 << 4 | 1 << 8 | 1 << GLASS_CAPTURE_LANES(16) };
@@ -98,8 +104,9 @@ static uint64_t read_launch(glass_capture_reader *reader, const void *header)
     return reader->dimensions >= 1 && reader->dimensions <= 3 ? items : 0;
 }
 
-static glass_capture_status list_records(glass_capture_reader *reader, const char *buffer, size_t used_bytes)
+static glass_capture_status list_records(glass_capture_reader *reader, size_t used_bytes)
 {
+    const char *buffer = reader->buffer;
     uint64_t items = read_launch(reader, buffer);
     size_t room = 0;
     for (size_t at = GLASS_CAPTURE_HEADER_BYTES; at < used_bytes; at += 4 * record_size(buffer + at)) {
@@ -118,44 +125,48 @@ static glass_capture_status list_records(glass_capture_reader *reader, const cha
                 return GLASS_CAPTURE_NO_MEMORY;
             reader->entries = grown;
         }
-        reader->entries[reader->length++] = (entry){record.rank, buffer + at};
+        reader->entries[reader->length++] = (entry)(at / 4);
+        reader->rank_bits |= record.rank;
     }
     return GLASS_CAPTURE_OK;
 }
 
-enum { DIGIT_BITS = 8, DIGIT_VALUES = 1 << DIGIT_BITS };
+/* Up to 65,536 work-items take one pass. */
+typedef uint16_t digit;
 
-static void sort_by_digit(const entry *from, entry *to, size_t length, unsigned shift)
+static digit digit_at(const glass_capture_reader *reader, size_t index, unsigned shift)
 {
-    size_t starts[DIGIT_VALUES + 1] = {0};
-    for (size_t i = 0; i < length; i++)
-        starts[(from[i].rank >> shift) % DIGIT_VALUES + 1]++;
-    for (size_t digit = 1; digit < DIGIT_VALUES; digit++)
-        starts[digit] += starts[digit - 1];
-    for (size_t i = 0; i < length; i++)
-        to[starts[(from[i].rank >> shift) % DIGIT_VALUES]++] = from[i];
+    return (digit)(gmm_word_pair(record_at(reader, index), 2) >> shift);
+}
+
+static bool sort_by_digit(glass_capture_reader *reader, unsigned shift)
+{
+    const size_t largest = (digit)(reader->rank_bits >> shift), length = reader->length;
+    if (largest == 0 || length < 2)
+        return true;
+    uint32_t *starts = calloc(largest + 2, sizeof *starts);
+    entry *sorted = starts ? calloc(length, sizeof *sorted) : NULL;
+    if (sorted) {
+        for (size_t i = 0; i < length; i++)
+            starts[digit_at(reader, i, shift) + 1]++;
+        for (size_t value = 1; value <= largest; value++)
+            starts[value] += starts[value - 1];
+        for (size_t i = 0; i < length; i++)
+            sorted[starts[digit_at(reader, i, shift)]++] = reader->entries[i];
+        free(reader->entries);
+        reader->entries = sorted;
+    }
+    free(starts);
+    return sorted != NULL;
 }
 
 /* A radix sort. It is stable, which keeps each work-item's sequence. */
 static glass_capture_status order_records(glass_capture_reader *reader)
 {
-    uint64_t varying = 0;
-    for (size_t i = 1; i < reader->length; i++)
-        varying |= reader->entries[i].rank ^ reader->entries[0].rank;
-    if (!varying)
-        return GLASS_CAPTURE_OK;
-    entry *spare = calloc(reader->length, sizeof *spare);
-    if (!spare)
-        return GLASS_CAPTURE_NO_MEMORY;
-    for (unsigned shift = 0; shift < 64; shift += DIGIT_BITS) {
-        if ((varying >> shift) % DIGIT_VALUES == 0)
-            continue;
-        entry *sorted = spare;
-        sort_by_digit(reader->entries, sorted, reader->length, shift);
-        spare = reader->entries;
-        reader->entries = sorted;
+    for (unsigned shift = 0; shift < 64; shift += 8 * sizeof(digit)) {
+        if (!sort_by_digit(reader, shift))
+            return GLASS_CAPTURE_NO_MEMORY;
     }
-    free(spare);
     return GLASS_CAPTURE_OK;
 }
 
@@ -174,8 +185,8 @@ glass_capture_status glass_capture_open(const void *buffer, size_t size, const c
     glass_capture_reader *opened = malloc(sizeof *opened);
     if (!opened)
         return GLASS_CAPTURE_NO_MEMORY;
-    *opened = (glass_capture_reader){.formats = formats, .format_count = formats ? format_count : 0};
-    status = list_records(opened, buffer, counts.used_bytes);
+    *opened = (glass_capture_reader){.formats = formats, .format_count = formats ? format_count : 0, .buffer = buffer};
+    status = list_records(opened, counts.used_bytes);
     if (status == GLASS_CAPTURE_OK)
         status = order_records(opened);
     if (status == GLASS_CAPTURE_OK)
@@ -210,12 +221,12 @@ static uint64_t split_index(uint64_t index, const uint32_t sizes[3], uint32_t id
 bool glass_capture_read(const glass_capture_reader *reader, size_t index, glass_capture_record *record)
 {
     if (index >= reader->length ||
-        parse_record(reader, reader->entries[index].words, record) != GLASS_CAPTURE_OK)
+        parse_record(reader, record_at(reader, index), record) != GLASS_CAPTURE_OK)
         return false;
     /* Sorted records lie all over the buffer. */
     enum { AHEAD = 8 };
     if (index + AHEAD < reader->length)
-        __builtin_prefetch(reader->entries[index + AHEAD].words);
+        __builtin_prefetch(record_at(reader, index + AHEAD));
     split_index(split_index(record->rank, reader->local_size, record->local), reader->groups, record->group);
     for (size_t d = 0; d < 3; d++)
         record->global[d] =
