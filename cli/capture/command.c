@@ -7,10 +7,11 @@
 
 #include <unistd.h>
 
-static bool plan_call(capture_options *o, capture_call *out, GError **error)
+static bool plan_call(capture_options *o, capture_run *run, capture_call *out, GError **error)
 {
     origin *kernel = &o->kernel;
-    if (!origin_prepare(kernel, error))
+    if (!origin_build(kernel, error) || !capture_kernel_ahead(run, kernel->subject->program, error) ||
+        !origin_prepare(kernel, error))
         return false;
     subject *s = kernel->subject;
     const request *r = &kernel->request;
@@ -28,27 +29,22 @@ static bool plan_call(capture_options *o, capture_call *out, GError **error)
     return true;
 }
 
-static capture_run *run_on(const capture_options *o, char *device, const capture_call *plan,
-                           const output *out, capture_account *account, GError **error)
+static bool perform(capture_run *run, const capture_options *o, const capture_call *plan, const output *out,
+                    capture_account *account, GError **error)
 {
-    spool_settings settings = o->settings;
-    settings.device = device;
-    g_autoptr(capture_run) run = capture_run_new(&settings, error);
-    if (!run)
-        return NULL;
     /* The program's own lines stay out of the kernel's. */
     const int host_output = out->stream == stdout ? STDERR_FILENO : STDOUT_FILENO;
     g_autoptr(progress) step = o->program ? NULL : progress_begin("running the kernel");
     if (o->program ? !capture_program(run, o->program, host_output, o->kernel.request.function, error)
                    : !capture_kernel(run, o->kernel.subject, plan, error))
-        return NULL;
+        return false;
     account_add_run(account, run);
     if (run->failure)
         account_note(account, o->program ? CAPTURED_ALL : CAPTURED_NOTHING, "%s", run->failure);
     else if (plan->wants_labels && run->launches->len && !run->elements)
         account_note(account, CAPTURED_ALL,
                      "nothing is labelled: that takes three launches that lose no record");
-    return g_steal_pointer(&run);
+    return true;
 }
 
 static bool write_records(FILE *stream, const capture_options *o, const capture_run *run,
@@ -89,13 +85,17 @@ static bool write_comparison(FILE *stream, const capture_options *o, const captu
     return true;
 }
 
-static exit_status capture(const capture_options *o, const capture_call *plan, output *out,
-                           capture_account *account, GError **error)
+static exit_status capture(capture_options *o, output *out, capture_account *account, GError **error)
 {
-    g_autoptr(capture_run) run = run_on(o, o->settings.device, plan, out, account, error);
-    g_autoptr(capture_run) other =
-        run && o->other_device ? run_on(o, o->other_device, plan, out, account, error) : NULL;
-    if (!run || (o->other_device && !other))
+    capture_call plan = {0};
+    g_autoptr(capture_run) run = capture_run_new(&o->settings, error);
+    if (!run || (!o->program && !plan_call(o, run, &plan, error)) ||
+        !perform(run, o, &plan, out, account, error))
+        return EXIT_CANNOT;
+    spool_settings elsewhere = o->settings;
+    elsewhere.device = o->other_device;
+    g_autoptr(capture_run) other = o->other_device ? capture_run_new(&elsewhere, error) : NULL;
+    if (o->other_device && (!other || !perform(other, o, &plan, out, account, error)))
         return EXIT_CANNOT;
     bool differs = false;
     if (other ? !write_comparison(out->stream, o, run, other, account, &differs, error)
@@ -117,12 +117,11 @@ exit_status command_capture(int argc, char **argv, GError **error)
     g_auto(capture_options) o = {0};
     if (!capture_parse_options(argc, argv, &o, error))
         return EXIT_CANNOT;
-    capture_call plan = {0};
     g_autoptr(output) out = output_open(o.path ? o.path : "-", error);
-    if (!out || (!o.program && !plan_call(&o, &plan, error)))
+    if (!out)
         return EXIT_CANNOT;
     g_auto(capture_account) account = {0};
-    const exit_status status = capture(&o, &plan, out, &account, error);
+    const exit_status status = capture(&o, out, &account, error);
     /* After the lines, where a million of them cannot hide the notes. */
     fflush(stdout);
     for (guint i = 0; account.notes && i < account.notes->len; i++)

@@ -178,12 +178,24 @@ bool kernel_parse_options(int argc, char **argv, const command_help *help, const
            parse_machine(&texts, out, error);
 }
 
+subject *kernel_build(const request *r, GError **error)
+{
+    g_autoptr(progress) step = progress_begin("building the kernel");
+    return subject_build(r, error);
+}
+
+bool kernel_settle(subject *s, GError **error)
+{
+    progress *step = progress_begin("learning the kernel's convention");
+    const bool is_settled = subject_settle(s, error);
+    progress_end(step);
+    for (guint i = 0; is_settled && i < s->program->notes->len; i++)
+        console_note("%s", (const char *)g_ptr_array_index(s->program->notes, i));
+    return is_settled;
+}
+
 subject *kernel_open(const request *r, GError **error)
 {
-    progress *step = progress_begin("building the kernel and learning its convention");
-    subject *s = subject_open(r, error);
-    progress_end(step);
-    for (guint i = 0; s && i < s->program->notes->len; i++)
-        console_note("%s", (const char *)g_ptr_array_index(s->program->notes, i));
-    return s;
+    g_autoptr(subject) s = kernel_build(r, error);
+    return s && kernel_settle(s, error) ? g_steal_pointer(&s) : NULL;
 }

@@ -11,5 +11,8 @@ bool kernel_parse_options(int argc, char **argv, const command_help *help, const
 
 /* subject_open, with a progress line, and with the notes on stderr. */
 subject *kernel_open(const request *r, GError **error);
+/* Its two halves. */
+subject *kernel_build(const request *r, GError **error);
+bool kernel_settle(subject *s, GError **error);
 
 #endif

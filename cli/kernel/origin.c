@@ -66,12 +66,19 @@ static bool read_matrices(origin *o, GError **error)
     return true;
 }
 
+bool origin_build(origin *o, GError **error)
+{
+    if (!o->subject)
+        o->subject = kernel_build(&o->request, error);
+    return o->subject != NULL;
+}
+
 bool origin_prepare(origin *o, GError **error)
 {
-    if (o->kind != ORIGIN_KERNEL || o->subject)
+    if (o->kind != ORIGIN_KERNEL || (o->subject && o->subject->runner))
         return true;
-    o->subject = kernel_open(&o->request, error);
-    return o->subject && scalars_suit(&o->scalars, o->subject, error) &&
+    return origin_build(o, error) && kernel_settle(o->subject, error) &&
+           scalars_suit(&o->scalars, o->subject, error) &&
            (!o->matrix_files[MATRIX_A] || read_matrices(o, error));
 }
 

@@ -41,6 +41,8 @@ static inline bool origin_has_values(const origin *o) { return o->fill || o->mat
 /* Builds a kernel, and reads its matrix files, whose sizes then stand as --shape. Does nothing for the other
  * kinds, or a second time. */
 bool origin_prepare(origin *o, GError **error);
+/* Only its first step, for a kernel: the subject has just its program. */
+bool origin_build(origin *o, GError **error);
 /* Refuses a shape that the prepared kernel cannot take, and sets `shown` as --fill says. */
 bool origin_choose_values(origin *o, shape size, GError **error);
 /* Prepares too. A kernel is called as `t` says; if that is null, at --shape or else at a readable shape. Of

@@ -79,12 +79,25 @@ static bool call_once(subject *s, const capture_call *c, size_t nth_call, elemen
     return true;
 }
 
-static bool make_calls(capture_run *run, const subject *s, const capture_call *c, GError **error)
+static runner *open_layered(const capture_run *run, const program *p, bool is_ahead, GError **error)
 {
     const device_options options = {.device = run->settings.device,
                                     .settings = (const char *const *)run->environment,
-                                    .keeps_printf = true};
-    g_autoptr(runner) layered = runner_open_device(s->program, &options, error);
+                                    .keeps_printf = true,
+                                    .starts_unawaited = is_ahead};
+    return runner_open_device(p, &options, error);
+}
+
+bool capture_kernel_ahead(capture_run *run, const program *p, GError **error)
+{
+    run->layered = open_layered(run, p, true, error);
+    return run->layered != NULL;
+}
+
+static bool make_calls(capture_run *run, const subject *s, const capture_call *c, GError **error)
+{
+    g_autoptr(runner) layered =
+        run->layered ? g_steal_pointer(&run->layered) : open_layered(run, s->program, false, error);
     subject copy = *s;
     copy.runner = layered;
     if (!layered || !call_once(&copy, c, SHOWN_CALL, run->elements, &run->failure, error))

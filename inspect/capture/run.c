@@ -18,6 +18,7 @@ capture_run *capture_run_new(const spool_settings *settings, GError **error)
 
 void capture_run_free(capture_run *run)
 {
+    g_clear_pointer(&run->layered, runner_close);
     g_clear_pointer(&run->elements, element_table_free);
     g_clear_pointer(&run->contents, spool_contents_free);
     g_clear_pointer(&run->folder, workdir_free);

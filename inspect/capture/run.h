@@ -9,6 +9,7 @@ typedef struct {
     spool_settings settings; /* its strings and shows are the caller's */
     workdir *folder;
     GStrv environment; /* what loads the layer */
+    runner *layered;   /* of a kernel, until it has been called */
 
     spool_contents *contents;
     GPtrArray *launches; /* those of `contents` that the user asked for */
@@ -29,6 +30,9 @@ typedef struct {
     const double *values[3]; /* A, B and C by rows; null for small random whole numbers */
     bool wants_labels;
 } capture_call;
+
+/* Optional, and only on the program's own device: lets the child build while the convention is learnt. */
+bool capture_kernel_ahead(capture_run *run, const program *p, GError **error);
 
 /* Both are false only if nothing could be started: a crash is a `failure`. */
 bool capture_kernel(capture_run *run, const subject *s, const capture_call *c, GError **error);

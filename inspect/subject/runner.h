@@ -76,6 +76,7 @@ typedef struct {
     const char *const *settings; /* "NAME=value" for the child; ends in null */
     bool keeps_printf;           /* else its arguments are evaluated and nothing is printed */
     bool has_tight_buffers; /* each is just its matrix, for a device that checks bounds; else the window */
+    bool starts_unawaited;  /* on the program's device only: the first call waits for the build */
 } device_options;
 
 /* Another runner for an OpenCL program, with windows of its own. A copy of the subject that holds it can be

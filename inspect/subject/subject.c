@@ -2,19 +2,28 @@
 #include "inspect/subject/subject.h"
 
 #include "inspect/subject/infer/infer.h"
-#include "inspect/subject/opencl/plan.h"
+#include "inspect/subject/opencl/settle.h"
 
-subject *subject_open(const request *r, GError **error)
+subject *subject_build(const request *r, GError **error)
 {
     g_autoptr(subject) s = g_new0(subject, 1);
     s->request = r;
     s->program = program_build(r, error);
-    if (!s->program)
-        return NULL;
+    return s->program ? g_steal_pointer(&s) : NULL;
+}
+
+bool subject_settle(subject *s, GError **error)
+{
+    if (s->program->opencl)
+        return opencl_settle(s, error);
     s->runner = runner_open(s->program, error);
-    if (!s->runner || (s->program->opencl && !plan_launch(s, error)) || !infer_convention(s, error))
-        return NULL;
-    return g_steal_pointer(&s);
+    return s->runner && infer_convention(s, error);
+}
+
+subject *subject_open(const request *r, GError **error)
+{
+    g_autoptr(subject) s = subject_build(r, error);
+    return s && subject_settle(s, error) ? g_steal_pointer(&s) : NULL;
 }
 
 void subject_close(subject *s)

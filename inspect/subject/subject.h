@@ -10,12 +10,15 @@ typedef struct subject {
     program *program;
     runner *runner;
     convention convention;
-    launch_rule launch; /* for OpenCL: settled first, and then a part of every convention */
+    launch_rule launch;   /* for OpenCL: settled first, and then a part of every convention */
     struct subject *twin; /* as of twin.h; null until it is needed */
 } subject;
 
 /* Fails, naming the option that settles it, where two conventions fit equally. */
 subject *subject_open(const request *r, GError **error);
+/* Its two halves. Between them there is only the program. */
+subject *subject_build(const request *r, GError **error);
+bool subject_settle(subject *s, GError **error);
 void subject_close(subject *s);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(subject, subject_close)
 

@@ -28,7 +28,7 @@ static size_t record_size(const char *words) { return gmm_word(words, 0) >> 8; }
 
 /* Takes the value at word *at of a record of `size` words. */
 static inline bool parse_value(const char *words, size_t size, size_t *at, unsigned tag, bool is_array,
-                        glass_capture_value *value)
+                               glass_capture_value *value)
 {
     enum { VALID_LANES = 1 << 1 | 1 << 2 | 1 << 3 | 1 << 4 | 1 << 8 | 1 << GLASS_CAPTURE_LANES(16) };
     unsigned type = tag & 15, lanes = tag >> 4;
@@ -185,7 +185,8 @@ glass_capture_status glass_capture_open(const void *buffer, size_t size, const c
     glass_capture_reader *opened = malloc(sizeof *opened);
     if (!opened)
         return GLASS_CAPTURE_NO_MEMORY;
-    *opened = (glass_capture_reader){.formats = formats, .format_count = formats ? format_count : 0, .buffer = buffer};
+    *opened = (glass_capture_reader){
+        .formats = formats, .format_count = formats ? format_count : 0, .buffer = buffer};
     status = list_records(opened, counts.used_bytes);
     if (status == GLASS_CAPTURE_OK)
         status = order_records(opened);
@@ -220,8 +221,7 @@ static uint64_t split_index(uint64_t index, const uint32_t sizes[3], uint32_t id
 
 bool glass_capture_read(const glass_capture_reader *reader, size_t index, glass_capture_record *record)
 {
-    if (index >= reader->length ||
-        parse_record(reader, record_at(reader, index), record) != GLASS_CAPTURE_OK)
+    if (index >= reader->length || parse_record(reader, record_at(reader, index), record) != GLASS_CAPTURE_OK)
         return false;
     /* Sorted records lie all over the buffer. */
     enum { AHEAD = 8 };

@@ -3,7 +3,8 @@
 #include "inspect/check/grind/origin.h"
 
 #include "inspect/check/grind/simulator.h"
-#include "inspect/check/grind/source.h"
+#include "inspect/subject/opencl/code.h"
+#include "inspect/subject/opencl/source.h"
 
 #include <string.h>
 
@@ -37,13 +38,7 @@ static void add_local_arguments(inquiry *q)
 
 static char *zeroing(const inquiry *q, const bare_variable *v)
 {
-    bool is_argument = v->line == 0;
-    g_autofree char *bytes =
-        is_argument ? g_strdup_printf("%zu", q->argument_bytes) : g_strdup_printf("sizeof %s", v->name);
-    g_autofree char *loop =
-        g_strdup_printf("for (size_t glassmm_at = 0; glassmm_at < %s; glassmm_at++) ((%s char *)%s%s)"
-                        "[glassmm_at] = 0;",
-                        bytes, v->is_local ? "__local" : "__private", is_argument ? "" : "&", v->name);
+    g_autofree char *loop = code_zeroing(v, v->line ? 0 : q->argument_bytes);
     if (!v->is_local)
         return g_steal_pointer(&loop);
     return g_strdup_printf("if (get_local_id(0) + get_local_id(1) + get_local_id(2) == 0) %s "
@@ -108,21 +103,12 @@ static void reword(const inquiry *q, const GPtrArray *guilty, finding *f)
         f->place = (source_place){.file = q->file, .line = line ? line : first->line};
 }
 
-/* Null for a file that is only included. */
-static const char *text_of_file(const char *source, const char *file)
-{
-    g_autofree char *name = g_strescape(file ? file : "", NULL);
-    g_autofree char *marker = g_strdup_printf("#line 1 \"%s\"\n", name);
-    const char *at = strstr(source, marker);
-    return at ? at + strlen(marker) : NULL;
-}
-
 void trace_unset_origin(const subject *s, finding *f)
 {
     const char *source = s->program->opencl->source;
     const char *file =
-        text_of_file(source, f->place.file) ? f->place.file : g_intern_string(s->program->name);
-    const char *text = text_of_file(source, file);
+        source_text_of_file(source, f->place.file) ? f->place.file : g_intern_string(s->program->name);
+    const char *text = source_text_of_file(source, file);
     g_autofree char *code = code_read(file);
     if (!text || strlen(text) < strlen(code))
         return;

@@ -1,7 +1,7 @@
 /* One sentence for each kind of hazard, and what to do about it. */
 #include "inspect/check/grind/wording.h"
 
-#include "inspect/check/grind/source.h"
+#include "inspect/subject/opencl/code.h"
 
 #include <string.h>
 

@@ -15,7 +15,7 @@ typedef struct {
 
     GMutex lock;
     GCond turn_passed;
-    size_t turn;  /* the first record of the batch that may write, and so use the rest */
+    size_t turn; /* the first record of the batch that may write, and so use the rest */
     FILE *stream;
     bool is_mid_line;
 } printer;

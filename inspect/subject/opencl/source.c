@@ -45,6 +45,14 @@ static bool append_file(GString *source, const char *path, GError **error)
     return true;
 }
 
+const char *source_text_of_file(const char *source, const char *file)
+{
+    g_autofree char *name = g_strescape(file ? file : "", NULL);
+    g_autofree char *marker = g_strdup_printf("#line 1 \"%s\"\n", name);
+    const char *at = strstr(source, marker);
+    return at ? at + strlen(marker) : NULL;
+}
+
 /* Drivers split their options at spaces and disagree on quotes, so such a folder gets another name. */
 static bool add_folder(GPtrArray *words, const program *p, const char *folder, GError **error)
 {
@@ -117,6 +125,7 @@ bool source_write_silent(const program *p, GError **error)
     g_autofree char *path = source_path(p, false);
     g_autofree char *text =
         g_strconcat(mentions_printf(p->opencl->tokens) ? silent_printf : "", p->opencl->source, NULL);
+    unlink(path); /* or GLib would wait for the disk */
     return g_file_set_contents(path, text, -1, error);
 }
 

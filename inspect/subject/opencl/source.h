@@ -12,5 +12,7 @@ bool source_prepare(program *p, const request *r, char *const *flags, GError **e
 char *source_path(const program *p, bool keeps_printf);
 /* Writes the one without printf again, for a copy of a program that has a source and a folder of its own. */
 bool source_write_silent(const program *p, GError **error);
+/* Where a file starts in the joined source; null for one that is only included. */
+const char *source_text_of_file(const char *source, const char *file);
 
 #endif

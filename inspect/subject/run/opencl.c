@@ -19,6 +19,7 @@ typedef struct {
     char *device, *source_path;
     GStrv settings;
     bool has_tight_buffers, is_simulator;
+    bool is_ready;        /* the child has built the kernel */
     int log;              /* the child's stderr */
     GString *output;      /* what it held after the last call */
     harness_child *child; /* null until the next call needs one */
@@ -82,13 +83,22 @@ static bool refuse(opencl_runner *r, int news, const driver_reply *reply, GError
 
 static bool start(opencl_runner *r, GError **error)
 {
+    r->is_ready = false;
     r->child = child_start_by(r->program, r->memory, start_driver, r, error);
-    if (!r->child)
+    return r->child != NULL;
+}
+
+static bool make_ready(opencl_runner *r, GError **error)
+{
+    if (!r->child && !start(r, error))
         return false;
+    if (r->is_ready)
+        return true;
     driver_reply reply = {0};
     int news = await(r, OPENCL_COMPILE_SECONDS, &reply);
     if (news != DRIVER_READY)
         return refuse(r, news, &reply, error);
+    r->is_ready = true;
     r->is_simulator = reply.is_simulator;
     read_log(r);
     return true;
@@ -145,7 +155,7 @@ static void retire(opencl_runner *r, int news, const driver_reply *reply, outcom
 static bool opencl_call(void *state, const call *c, outcome *out, GError **error)
 {
     opencl_runner *r = state;
-    if (!r->child && !start(r, error))
+    if (!make_ready(r, error))
         return false;
     send_request(r, c);
     driver_reply reply = {0};
@@ -202,9 +212,10 @@ static void *opencl_open(const program *p, const device_options *options, arena 
                          .source_path = source_path(p, options->keeps_printf),
                          .settings = g_strdupv((char **)options->settings),
                          .has_tight_buffers = options->has_tight_buffers,
+                         .is_simulator = p->opencl->is_simulated,
                          .output = g_string_new(NULL),
                          .symbols = symbols_new()};
-    if (!open_log(r, error) || !start(r, error)) {
+    if (!open_log(r, error) || !(options->starts_unawaited ? start(r, error) : make_ready(r, error))) {
         opencl_close(r);
         return NULL;
     }

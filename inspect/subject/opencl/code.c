@@ -1,5 +1,5 @@
 /* Finds names, barriers and declarations in OpenCL C by their spelling. */
-#include "inspect/check/grind/source.h"
+#include "inspect/subject/opencl/code.h"
 
 #include <string.h>
 
@@ -185,6 +185,15 @@ GArray *code_bare_variables(const char *code)
                 add_declared(variables, code, at, end);
         }
     }
+}
+
+char *code_zeroing(const bare_variable *v, size_t pointed_bytes)
+{
+    g_autofree char *bytes =
+        pointed_bytes ? g_strdup_printf("%zu", pointed_bytes) : g_strdup_printf("sizeof %s", v->name);
+    return g_strdup_printf("for (size_t glassmm_at = 0; glassmm_at < %s; glassmm_at++) ((%s char *)%s%s)"
+                           "[glassmm_at] = 0;",
+                           bytes, v->is_local ? "__local" : "__private", pointed_bytes ? "" : "&", v->name);
 }
 
 size_t code_body_start(const char *code, const char *function)

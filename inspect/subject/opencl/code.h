@@ -1,7 +1,7 @@
-/* The little that must be read from a kernel's text to put Oclgrind's reports into its author's names.
- * Macros are not expanded, so every answer may be "unknown". */
-#ifndef INSPECT_CHECK_GRIND_SOURCE_H
-#define INSPECT_CHECK_GRIND_SOURCE_H
+/* The little that must be read from a kernel's text to find its unset variables, and to put Oclgrind's
+ * reports into its author's names. Macros are not expanded, so every answer may be "unknown". */
+#ifndef INSPECT_SUBJECT_OPENCL_CODE_H
+#define INSPECT_SUBJECT_OPENCL_CODE_H
 
 #include "inspect/base/error.h"
 
@@ -23,6 +23,8 @@ typedef struct {
 
 /* Of bare_variable: those that functions declare without a value, but for pointers. */
 GArray *code_bare_variables(const char *code);
+/* A loop, on one line, that zeroes it. `pointed_bytes` is 0 unless it is a pointer to that many. */
+char *code_zeroing(const bare_variable *v, size_t pointed_bytes);
 /* The offset just past the brace that opens a function's body, or 0. */
 size_t code_body_start(const char *code, const char *function);
 /* The line that reads the variable, in the block that holds offset `from`; 0 unless there is just one. */
