@@ -162,9 +162,14 @@ static void add_notes(const search *h, const survey *sv, verdict *v)
 void grind_conclude(search *h, const survey *sv, verdict *v)
 {
     if (!h) {
+        const char *remedy = g_getenv("GLASSMM_OCLGRIND")
+                                 ? "GLASSMM_OCLGRIND is set and names no file, which hides Oclgrind"
+                                 : "install oclgrind";
         if (sv->subject->program->opencl)
-            g_ptr_array_add(v->notes, g_strdup("races and unset values were not looked for, and a device may "
-                                               "hide them: install oclgrind"));
+            g_ptr_array_add(v->notes,
+                            g_strconcat("races and unset values were not looked for, and a device may "
+                                        "hide them: ",
+                                        remedy, NULL));
         return;
     }
     if (h->root.has_hazard)

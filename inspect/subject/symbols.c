@@ -13,7 +13,8 @@ typedef struct {
 
 struct symbols {
     GArray *modules;
-    GHashTable *places; /* by pc */
+    GHashTable *places;    /* by pc */
+    GHashTable *spellings; /* by canonical path */
 };
 
 symbols *symbols_new(void)
@@ -21,7 +22,14 @@ symbols *symbols_new(void)
     symbols *s = g_new(symbols, 1);
     s->modules = g_array_new(FALSE, FALSE, sizeof(module));
     s->places = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, g_free);
+    s->spellings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return s;
+}
+
+void symbols_spell_file(symbols *s, const char *path)
+{
+    g_hash_table_insert(s->spellings, g_canonicalize_filename(path, NULL), (void *)g_intern_string(path));
+    g_hash_table_remove_all(s->places);
 }
 
 bool symbols_add(symbols *s, const char *elf_path, uint64_t bias, GError **error)
@@ -41,6 +49,7 @@ void symbols_free(symbols *s)
         debug_file_close(g_array_index(s->modules, module, i).file);
     g_array_unref(s->modules);
     g_hash_table_unref(s->places);
+    g_hash_table_unref(s->spellings);
     g_free(s);
 }
 
@@ -139,6 +148,9 @@ source_place symbols_place(symbols *s, uint64_t pc)
     if (known)
         return *known;
     source_place place = look_up(s, pc);
+    g_autofree char *full = place.file ? g_canonicalize_filename(place.file, NULL) : NULL;
+    const char *spelling = full ? g_hash_table_lookup(s->spellings, full) : NULL;
+    place.file = spelling ? spelling : place.file;
     g_hash_table_insert(s->places, g_memdup2(&pc, sizeof pc), g_memdup2(&place, sizeof place));
     return place;
 }

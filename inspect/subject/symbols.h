@@ -21,6 +21,8 @@ typedef struct symbols symbols;
 symbols *symbols_new(void);
 /* `bias` is added to the file's addresses: 0 unless it is position-independent. */
 bool symbols_add(symbols *s, const char *elf_path, uint64_t bias, GError **error);
+/* Places in this file get this name. For one that the compiler knew only from a #line. */
+void symbols_spell_file(symbols *s, const char *path);
 void symbols_free(symbols *s);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(symbols, symbols_free)
 

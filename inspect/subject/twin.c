@@ -153,6 +153,8 @@ static subject *open_twin(const subject *s, GError **error)
     g_free(twin->program->name);
     twin->program->name = g_strdup(s->program->name);
     twin->runner = runner_open(twin->program, error);
+    for (char **file = s->request->files; twin->runner && *file; file++)
+        symbols_spell_file(runner_symbols(twin->runner), *file);
     return twin->runner ? g_steal_pointer(&twin) : NULL;
 }
 

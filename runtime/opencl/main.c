@@ -5,13 +5,43 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static bool refuse_build(const session *s, GError **error)
+/* Turns "input.cl:12" into the file and line that the source's #line directives give. */
+static gboolean append_true_place(const GMatchInfo *match, GString *log, void *source_lines)
+{
+    g_autoptr(GRegex) directive = g_regex_new("^#line (\\d+) \"(.*)\"", G_REGEX_RAW, 0, NULL);
+    g_autofree char *digits = g_match_info_fetch(match, 1);
+    char *const *lines = source_lines;
+    const guint64 line = g_ascii_strtoull(digits, NULL, 10);
+    for (guint64 at = MIN(line - 1, g_strv_length(source_lines)); at > 0; at--) {
+        g_autoptr(GMatchInfo) found = NULL;
+        if (!g_regex_match(directive, lines[at - 1], 0, &found))
+            continue;
+        g_autofree char *first = g_match_info_fetch(found, 1), *escaped = g_match_info_fetch(found, 2);
+        g_autofree char *file = g_strcompress(escaped);
+        g_string_append_printf(log, "%s:%" G_GUINT64_FORMAT, file,
+                               g_ascii_strtoull(first, NULL, 10) + line - at - 1);
+        return false;
+    }
+    g_string_append_printf(log, "input.cl:%s", digits);
+    return false;
+}
+
+/* Oclgrind's log ignores #line. */
+static char *with_true_places(const char *log, const char *source)
+{
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    g_autoptr(GRegex) place = g_regex_new("(?<!\\S)input\\.cl:(\\d+)(?=:)", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_eval(place, log, -1, 0, 0, append_true_place, (void *)lines, NULL);
+}
+
+static bool refuse_build(const session *s, const char *source, GError **error)
 {
     size_t bytes = 0;
     clGetProgramBuildInfo(s->program, s->device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
     g_autofree char *log = g_malloc0(bytes + 1);
     clGetProgramBuildInfo(s->program, s->device->id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-    return fail(error, "does not compile for %s:\n%s", s->device->name, g_strstrip(log));
+    g_autofree char *told = s->device->is_simulator ? with_true_places(log, source) : g_strdup(log);
+    return fail(error, "does not compile for %s:\n%s", s->device->name, g_strstrip(told));
 }
 
 static bool build(session *s, const char *device, const char *path, const char *options, GError **error)
@@ -28,7 +58,7 @@ static bool build(session *s, const char *device, const char *path, const char *
     if (code == CL_SUCCESS)
         code = clBuildProgram(s->program, 1, &s->device->id, options, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE)
-        return refuse_build(s, error);
+        return refuse_build(s, source, error);
     g_autofree char *doing = g_strdup_printf("build with '%s'", options);
     return opencl_succeeded(code, doing, error);
 }

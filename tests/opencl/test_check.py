@@ -1,6 +1,7 @@
 """check on OpenCL kernels: the gallery, and the faults that only Oclgrind shows."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -90,8 +91,41 @@ def test_unset_cells_that_never_reach_c_are_no_fault(check, kernel):
     assert check(kernel(source, "mm.cl"), *SMALL)["findings"] == []
 
 
+def test_quotient_beside_remainder_does_not_stop_oclgrind(check, kernel):
+    """An optimiser makes a `freeze` instruction of the pair, on which Oclgrind's unset check aborts."""
+    flat = "at = get_global_id(1) * get_global_size(0) + get_global_id(0), d = (N + 1) / 2 * 2, "
+    source = TILED.replace("j = get_global_id(0), i = get_global_id(1)", flat + "j = at % d, i = at / d")
+    report = check(kernel(source, "mm.cl"), *SMALL)
+    assert report["verdict"] == "correct"
+    assert any("Oclgrind found no race" in note for note in report["notes"])
+    (finding,) = check(kernel(source.replace(FILLED, ""), "mm.cl"), *SMALL)["findings"]
+    assert "race on left: written at line 7" in finding["message"]
+
+
+@pytest.mark.parametrize("device", ["pocl", "oclgrind"])
+def test_unset_sum_does_not_hide_the_built_in_sizes(check, kernel, device):
+    source = """
+        #define N 8
+        kernel void mm(global const float *A, global const float *B, global float *C)
+        {
+            int i = get_global_id(1), j = get_global_id(0);
+            float sum;
+            for (int k = 0; k < N; k++)
+                sum += A[i * N + k] * B[k * N + j];
+            C[i * N + j] = sum;
+        }
+    """
+    (finding,) = check(kernel(source, "mm.cl"), "--device", device)["findings"]
+    assert "sum is read at line 7 before being set" in finding["message"]
+
+
+def test_finding_names_the_file_as_it_was_given(check, tmp_path):
+    path = os.path.relpath(GALLERY / "opencl_b_transposed.cl", tmp_path)
+    (finding,) = check(path, "--shape", "2x2x2", env={"GLASSMM_OCLGRIND": ""})["findings"]
+    assert (finding["file"], finding["line"]) == (path, 13)
+
+
 def test_without_oclgrind_a_note_says_that_races_were_not_looked_for(check):
-    report = check(
-        GALLERY / "opencl_missing_barrier.cl", "--shape", "2x2x17", env={"GLASSMM_OCLGRIND": "none"}
-    )
+    report = check(GALLERY / "opencl_missing_barrier.cl", "--shape", "2x2x17", env={"GLASSMM_OCLGRIND": ""})
+    assert any("GLASSMM_OCLGRIND is set" in note for note in report["notes"])
     assert any("races and unset values were not looked for" in note for note in report["notes"])

@@ -1,6 +1,6 @@
 /* Oclgrind's reports, as version 21.10 words them, and the names that are read from a kernel's text. */
 #include "inspect/check/grind/hazard.h"
-#include "inspect/check/grind/source.h"
+#include "inspect/subject/opencl/code.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

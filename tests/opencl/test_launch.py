@@ -74,6 +74,7 @@ def test_stray_or_endless_kernel_is_a_finding(check, kernel, store, kind, words)
     ("options", "words"),
     [
         (["-DSTORE=oops"], "mm.cl:7:5"),
+        (["-DSTORE=oops = 1", "--device", "oclgrind"], "mm.cl:7:5"),
         (["-DSTORE=C[i * N + j + 1] = sum"], "give --global"),
         ([STORE, "--function", "other"], "it has mm"),
         ([STORE, "--device", "abacus"], "no OpenCL device 'abacus'"),

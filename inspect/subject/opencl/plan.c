@@ -143,7 +143,9 @@ static bool plan_global(subject *s, prober *p, const tiling *t, unsigned dimensi
         return true;
     s->launch.tile_length = t->width < t->line ? t->width : 1;
     s->launch.tile_count = t->height < t->line ? t->height : 1;
-    note(s, "%s never looks for C's edges, so only whole tiles are tried: --global can launch it on others",
+    note(s,
+         "%s wrote a whole tile where C was smaller, so the sweep keeps to whole tiles: --global can launch "
+         "it on others",
          function);
     return true;
 }
