@@ -296,24 +296,30 @@ def test_bad_command_lines_are_named(glassmm, tmp_path, arguments, complaint):
     assert complaint in glassmm("capture", *arguments, status=2).stderr
 
 
+PRINTING = """
+    kernel __attribute__((reqd_work_group_size(1, 1, 1)))
+    void mm(int M, int N, int K, global const float *A, global const float *B, global float *C)
+    {
+        int j = get_global_id(0), i = get_global_id(1);
+        float sum = 0;
+        for (int k = 0; k < K; k++)
+            sum += A[i * K + k] * B[k * N + j];
+        C[i * N + j] = sum;
+        PRINT;
+    }
+"""
+
+
 def test_open_lines_are_ended_by_their_work_item_however_long_it_prints(glassmm, kernel):
     """Far more records and bytes than one thread formats at a time, with long runs that print nothing."""
-    source = """
-        kernel __attribute__((reqd_work_group_size(1, 1, 1)))
-        void mm(int M, int N, int K, global const float *A, global const float *B, global float *C)
-        {
-            int j = get_global_id(0), i = get_global_id(1);
-            float sum = 0;
-            for (int k = 0; k < K; k++)
-                sum += A[i * K + k] * B[k * N + j];
-            C[i * N + j] = sum;
-            for (int n = 0; M == 3 && N == 2 && n < 20000; n++)
-                if (n < 9000 * i)
-                    printf("%200d", n);
-                else
-                    printf("%s", "");
-        }
-    """
+    printing = 'for (int n = 0; n < 20000; n++) if (n < 9000 * i) printf("%200d", n); else printf("%s", "")'
+    source = PRINTING.replace("PRINT", f"if (M == 3 && N == 2) {printing}")
     result = glassmm("capture", kernel(source, "mm.cl"), "--shape", "3x2x1", "--device", "pocl")
     lines = ["".join(f"{n:200}" for n in range(9000 * i)) for i in (1, 1, 2, 2)]
     assert result.stdout.split("\n") == [*lines, ""]
+
+
+def test_more_work_items_than_one_pass_of_the_sort_takes_are_in_order(glassmm, kernel):
+    source = PRINTING.replace("PRINT", 'printf("%d", i); printf(",%d", j)')
+    result = glassmm("capture", kernel(source, "mm.cl"), "--shape", "300x300x1", "--device", "pocl")
+    assert result.stdout.splitlines() == [f"{i},{j}" for i, j in product(range(300), repeat=2)]
