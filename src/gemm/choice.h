@@ -7,6 +7,8 @@
 
 enum {
     GMM_L1_BYTES = 32 * 1024,
+    GMM_NEAR_BYTES = 512 * 1024,
+    GMM_STRIDED_STEPS = 64,
     GMM_THIN_ROWS = 24,       /* up to here, a pass over B to pack it costs more than it saves */
     GMM_DOT_ROWS = 48,        /* beyond this, transposing B is repaid */
     GMM_DEEP_STEPS = 24,      /* fewer overlap with the next call */
@@ -73,11 +75,17 @@ GMM_INLINE float gmm_transposing_cost(size_t rows, size_t columns, size_t lanes)
     return 7 * gmm_real_of(lanes) * gmm_units(rows, lanes) * gmm_units(columns, lanes) + 30;
 }
 
-/* A tile that reads a transposed A in place uses a few bytes of each cache line, and a page for each step. */
+/* A tile that reads a transposed A in place uses a few bytes of a cache line for each step. That is harmless
+ * while the lines stay in L1 for the tiles below, and either there are few of them or A is near and read
+ * once. */
 GMM_INLINE bool gmm_a_needs_packing(const gmm_problem *p, const gmm_kernel *kernel)
 {
-    return p->a_column != 1 && p->m > GMM_THIN_ROWS &&
-           p->k * p->a_column * kernel->element_size > 2 * (size_t)GMM_L1_BYTES;
+    const size_t step_bytes = p->a_column * kernel->element_size;
+    if (p->a_column == 1 || p->m <= GMM_THIN_ROWS || p->k * step_bytes <= 2 * (size_t)GMM_L1_BYTES)
+        return false;
+    const bool shares_sets = step_bytes % 512 == 0, is_near = p->k * step_bytes <= GMM_NEAR_BYTES;
+    return shares_sets || (p->k > GMM_STRIDED_STEPS &&
+                           !(is_near && p->n <= kernel->columns && p->k <= 4 * (size_t)GMM_STRIDED_STEPS));
 }
 
 GMM_INLINE float gmm_tiles_cost(const gmm_problem *p, const gmm_kernel *kernel)
@@ -92,7 +100,7 @@ GMM_INLINE float gmm_tiles_cost(const gmm_problem *p, const gmm_kernel *kernel)
     if (gmm_a_needs_packing(p, kernel))
         cost += gmm_transposing_cost(p->m, p->k, lanes);
     if (p->c_column != 1)
-        cost += 1.5F * gmm_transposing_cost(p->m, p->n, lanes);
+        cost += gmm_real_of(p->n) * (2 * gmm_real_of(p->m / 4) + 1.25F * gmm_real_of(p->m % 4)) + 40;
     return cost;
 }
 

@@ -8,6 +8,8 @@ enum {
     DEPTH_BYTES = 2048,         /* of a row of A in one block: long enough to hide loading and storing C */
     LONG_DEPTH_BYTES = 16384,   /* where the other operand is narrow enough to stay in L2 all the same */
     THIN_STREAMS = 16,          /* rows of B read at once: what hardware prefetchers can follow */
+    NEAR_STREAMS = 64,          /* where B is likely to be in the last cache */
+    FAR_CACHES = 8,             /* times the size of L2 */
     STAGED_ROWS = 1536,         /* enough to repay packing B again, and few enough to stay near */
     WORK_PER_THREAD = 6 * 1024, /* about two microseconds, several times what handing it over costs */
     STREAMING_COST = 3          /* for each vector of an operand, which tells in thin products */
@@ -116,14 +118,15 @@ static void block_thin(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *k
                        const gmm_machine *machine)
 {
     const size_t size = kernel->element_size;
-    plan->prefetch = p->k * p->n * size > machine->l2_bytes / 2 && p->n > kernel->columns;
+    const size_t b_bytes = p->k * p->n * size;
+    const bool is_walked_once = b_bytes > machine->l2_bytes / 2 && p->n > kernel->columns;
+    plan->prefetch = is_walked_once && b_bytes > FAR_CACHES * machine->l2_bytes;
     /* Rows that lie a multiple of 2 KB apart compete for the eight ways of one L1 set. */
     bool aliased = p->b_row * size % 2048 == 0 && p->m <= kernel->rows;
-    plan->kc = even_block(p->k,
-                          !plan->prefetch ? DEPTH_BYTES / size
-                          : aliased       ? THIN_STREAMS / 2
-                                          : THIN_STREAMS,
-                          1);
+    const size_t streams = aliased                       ? THIN_STREAMS / 2
+                           : plan->prefetch || p->m == 1 ? THIN_STREAMS
+                                                         : NEAR_STREAMS;
+    plan->kc = even_block(p->k, is_walked_once ? streams : DEPTH_BYTES / size, 1);
     plan->stage_c = p->c_column != 1;
     /* C is read and written at every step of kc, so its block must stay near. */
     size_t c_bytes = gmm_min(machine->l2_bytes / 4, machine->workspace_bytes);

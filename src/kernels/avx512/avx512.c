@@ -43,31 +43,29 @@ GMM_INLINE void store_first(element *to, vector value, size_t count)
 typedef scalar half_vector __attribute__((vector_size(VECTOR_BYTES / 2)));
 
 GMM_INLINE half_vector low_half(vector x) { return (half_vector)_mm512_castps512_ps256((__m512)x); }
-GMM_INLINE vector widened(half_vector x) { return (vector)_mm512_castps256_ps512((__m256)x); }
+GMM_INLINE half_vector half_broadcast(scalar x) { return (half_vector){IN_HALF_THE_LANES(x)}; }
 
-GMM_INLINE vector half_multiply(vector a, vector b) { return widened(low_half(a) * low_half(b)); }
-
-GMM_INLINE vector half_multiply_add(vector a, vector b, vector sum)
+GMM_INLINE half_vector half_multiply_add(half_vector a, half_vector b, half_vector sum)
 {
 #if defined(GMM_F64)
-    return widened(_mm256_fmadd_pd(low_half(a), low_half(b), low_half(sum)));
+    return _mm256_fmadd_pd(a, b, sum);
 #elif defined(GMM_I32)
-    return widened(low_half(sum) + low_half(a) * low_half(b));
+    sum += a * b;
+    __asm__("" : "+v"(sum));
+    return sum;
 #else
-    return widened(_mm256_fmadd_ps(low_half(a), low_half(b), low_half(sum)));
+    return _mm256_fmadd_ps(a, b, sum);
 #endif
 }
 
-GMM_INLINE vector half_broadcast(scalar x) { return widened((half_vector){IN_HALF_THE_LANES(x)}); }
-
-GMM_INLINE vector half_load_first(const element *from, size_t count)
+GMM_INLINE half_vector half_load_first(const element *from, size_t count)
 {
-    return widened((half_vector)_mm256_maskz_loadu_ps((__mmask8)first_words(count), from));
+    return (half_vector)_mm256_maskz_loadu_ps((__mmask8)first_words(count), from);
 }
 
-GMM_INLINE void half_store_first(element *to, vector value, size_t count)
+GMM_INLINE void half_store_first(element *to, half_vector value, size_t count)
 {
-    _mm256_mask_storeu_ps(to, (__mmask8)first_words(count), (__m256)low_half(value));
+    _mm256_mask_storeu_ps(to, (__mmask8)first_words(count), (__m256)value);
 }
 
 #include "kernels/template/assemble.h"

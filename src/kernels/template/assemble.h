@@ -5,8 +5,9 @@
 
 #include "kernels/template/copies.h"
 #include "kernels/template/dots.h"
-#include "kernels/template/packed.h"
 #include "kernels/template/strips.h"
+
+#include "kernels/template/packed.h"
 
 #define KERNEL_FIELDS                                                                              \
     .element_size = sizeof(scalar), .lanes = LANES, .rows = TILE_ROWS, .columns = TILE_COLUMNS,    \

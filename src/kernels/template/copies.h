@@ -124,48 +124,59 @@ static void scale(const gmm_problem *p)
     }
 }
 
-GMM_INLINE void merge_by_element(const gmm_problem *p, const element *sums, size_t stride)
+/* Two rounds of zips turn four rows into the quads that lie side by side in C. */
+GMM_INLINE void merge_four_rows(const element *sums, size_t stride, size_t columns, scalar alpha, scalar beta,
+                                element *c, size_t c_column)
 {
-    const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
-    const size_t c_column = p->c_column, n = p->n;
-    for (size_t i = 0; i < p->m; i++, sums += stride) {
-        element *c = (element *)p->c + i;
-        if (beta != 0)
-            for (size_t j = 0; j < n; j++)
-                c[j * c_column] = alpha * sums[j] + beta * c[j * c_column];
-        else
-            for (size_t j = 0; j < n; j++)
-                c[j * c_column] = alpha * sums[j];
-    }
-}
-
-/* Through a small buffer, a few columns of C at a time, so that C is written in whole cache lines. */
-static void merge(const gmm_problem *p, const void *sums, size_t stride)
-{
-    enum { ROWS = 64, COLUMNS = 16 };
-    const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
-    if (p->m <= FEW) {
-        merge_by_element(p, sums, stride);
+    vector rows[4];
+    GMM_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        rows[i] = broadcast(alpha) * load_first(sums + i * stride, columns);
+    const vector even[2] = {zip_low(rows[0], rows[2]), zip_high(rows[0], rows[2])};
+    const vector odd[2] = {zip_low(rows[1], rows[3]), zip_high(rows[1], rows[3])};
+    const union {
+        vector vectors[4];
+        quad quads[LANES];
+    } turned = {{zip_low(even[0], odd[0]), zip_high(even[0], odd[0]), zip_low(even[1], odd[1]),
+                 zip_high(even[1], odd[1])}};
+    if (beta == 0 && columns == LANES) {
+        GMM_UNROLL
+        for (size_t j = 0; j < LANES; j++, c += c_column)
+            *(stored_quad *)c = turned.quads[j];
         return;
     }
-    _Alignas(vector) scalar turned[COLUMNS][ROWS];
-    for (size_t first_column = 0; first_column < p->n; first_column += COLUMNS) {
-        for (size_t first_row = 0; first_row < p->m; first_row += ROWS) {
-            const size_t rows = gmm_min(p->m - first_row, ROWS),
-                         columns = gmm_min(p->n - first_column, COLUMNS);
-            transpose(turned[0], ROWS, (const element *)sums + first_row * stride + first_column, stride,
-                      rows, columns);
-            for (size_t j = 0; j < columns; j++) {
-                element *c = (element *)p->c + (first_column + j) * p->c_column + first_row;
-                for (size_t i = 0; i < rows; i += LANES) {
-                    size_t count = gmm_min(rows - i, LANES);
-                    vector value = load(turned[j] + i) * broadcast(alpha);
-                    if (beta != 0)
-                        value += broadcast(beta) * load_first(c + i, count);
-                    store_first(c + i, value, count);
-                }
-            }
-        }
+    for (size_t j = 0; j < columns; j++, c += c_column)
+        *(stored_quad *)c = beta != 0 ? turned.quads[j] + beta * *(stored_quad *)c : turned.quads[j];
+}
+
+GMM_INLINE void merge_row(const element *sums, size_t columns, scalar alpha, scalar beta, element *c,
+                          size_t c_column)
+{
+    if (beta == 0 && columns == LANES) {
+        const vector row = broadcast(alpha) * load(sums);
+        GMM_UNROLL
+        for (size_t j = 0; j < LANES; j++, c += c_column)
+            *c = row[j];
+        return;
+    }
+    for (size_t j = 0; j < columns; j++, c += c_column)
+        *c = beta != 0 ? alpha * sums[j] + beta * *c : alpha * sums[j];
+}
+
+/* A vector's worth of columns at a time, so that C is written in whole cache lines. */
+static void merge(const gmm_problem *p, const void *sums, size_t stride)
+{
+    const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
+    const size_t m = p->m, n = p->n, c_column = p->c_column;
+    for (size_t j = 0; j < n; j += LANES) {
+        const size_t columns = gmm_min(n - j, LANES);
+        const element *from = (const element *)sums + j;
+        element *c = (element *)p->c + j * c_column;
+        size_t i = 0;
+        for (; i + 4 <= m; i += 4)
+            merge_four_rows(from + i * stride, stride, columns, alpha, beta, c + i, c_column);
+        for (; i < m; i++)
+            merge_row(from + i * stride, columns, alpha, beta, c + i, c_column);
     }
 }
 

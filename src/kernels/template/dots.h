@@ -49,7 +49,7 @@ GMM_INLINE void add_dot_step(tile t, row_sums *sums, const element *a, size_t a_
             a_vectors[i] = load_along(a + i * a_row, count);
         if (!i)
             b_vectors[j] = load_along(b[j] + k, count);
-        sums[i][j] = multiply_add(a_vectors[i], b_vectors[j], sums[i][j]);
+        sums[i].wide[j] = multiply_add(a_vectors[i], b_vectors[j], sums[i].wide[j]);
     }
 }
 
@@ -124,7 +124,7 @@ GMM_INLINE void dot_tiles(tile t, const gmm_problem *p, size_t row, size_t colum
         quad totals[MOST_ROWS];
         GMM_UNROLL
         for (size_t i = 0; i < t.rows; i++)
-            add_lanes(sums[i], t.vectors, &totals[i]);
+            add_lanes(sums[i].wide, t.vectors, &totals[i]);
         if (__builtin_expect(!only_sets_c(p), 0))
             scale_totals(t, totals, p, columns, c);
         store_totals(t, totals, columns, c, c_row, c_column);

@@ -62,6 +62,12 @@ GMM_NOINLINE void tile_on_panel(gmm_problem *p, size_t rows, size_t columns, con
 static void multiply_packed(const gmm_problem *p)
 {
     gmm_problem edge = *p;
+    enum { STEPS_TO_REPAY_PREFETCHING = 32 };
+    if (p->n <= TILE_COLUMNS && (p->a_column != 1 || p->k < STEPS_TO_REPAY_PREFETCHING)) {
+        edge.b_row = vectors_for(p->n) * LANES;
+        multiply(&edge);
+        return;
+    }
     const size_t most = most_rows(vectors_for(gmm_min(p->n, TILE_COLUMNS)));
     for (size_t i = 0, rows; i < p->m; i += rows) {
         rows = next_height(p->m - i, most);

@@ -37,19 +37,23 @@ GMM_INLINE void multiply_strip(const gmm_problem *p, size_t column, size_t colum
     }
 }
 
-/* Likewise for the last two strips. */
-GMM_INLINE size_t next_width(size_t columns_left)
+/* Likewise for the last two strips. A few rows get narrower strips if that makes fewer passes over each. */
+GMM_INLINE size_t next_width(size_t rows, size_t columns_left)
 {
+    const bool can_narrow = TILE_VECTORS > 2;
+    if (can_narrow && rows > TILE_ROWS && rows <= (size_t)2 * NARROW_ROWS &&
+        gmm_divide_up(rows, NARROW_ROWS) < gmm_divide_up(rows, TILE_ROWS) && columns_left > TILE_COLUMNS)
+        return TILE_COLUMNS - LANES;
     if (columns_left <= TILE_COLUMNS)
         return columns_left;
-    return TILE_VECTORS > 2 && columns_left <= TILE_COLUMNS + LANES ? TILE_COLUMNS - LANES : TILE_COLUMNS;
+    return can_narrow && columns_left <= TILE_COLUMNS + LANES ? TILE_COLUMNS - LANES : TILE_COLUMNS;
 }
 
 /* Column by column, so that a strip of B stays in L1 wherever it lies. */
 GMM_INLINE void cover(const gmm_problem *p, gmm_call_list *list)
 {
     for (size_t j = 0, columns; j < p->n; j += columns) {
-        columns = next_width(p->n - j);
+        columns = next_width(p->m, p->n - j);
         multiply_strip(p, j, columns, list);
     }
 }
@@ -78,12 +82,13 @@ static void multiply(const gmm_problem *p)
 static void multiply_streaming(const gmm_problem *p)
 {
     enum { AHEAD = 512 / sizeof(scalar) };
-    for (size_t j = 0; j < p->n; j += TILE_COLUMNS) {
-        if (p->m > TILE_ROWS && j + AHEAD + TILE_COLUMNS <= p->n)
+    for (size_t j = 0, columns; j < p->n; j += columns) {
+        columns = next_width(p->m, p->n - j);
+        if (p->m > most_rows(vectors_for(columns)) && j + AHEAD + columns <= p->n)
             for (size_t k = 0; k < p->k; k++)
-                for (size_t v = 0; v < TILE_COLUMNS; v += GMM_CACHE_LINE / sizeof(scalar))
+                for (size_t v = 0; v < columns; v += GMM_CACHE_LINE / sizeof(scalar))
                     __builtin_prefetch((const element *)p->b + k * p->b_row + j + AHEAD + v, 0, 2);
-        multiply_strip(p, j, gmm_min(p->n - j, TILE_COLUMNS), NULL);
+        multiply_strip(p, j, columns, NULL);
     }
 }
 

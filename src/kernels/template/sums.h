@@ -13,14 +13,17 @@
 enum { HAS_HALVES = 1, NARROW_LANES = LANES / 2 };
 #else
 enum { HAS_HALVES = 0, NARROW_LANES = LANES - 1 };
-#define half_multiply(a, b) ((a) * (b))
+typedef vector half_vector;
 #define half_multiply_add multiply_add
+#define low_half(x) (x)
 #define half_broadcast broadcast
 #define half_load_first load_first
 #define half_store_first store_first
 #endif
 
 enum { TILE_COLUMNS = TILE_VECTORS * LANES, MOST_ROWS = 8, MOST_VECTORS = 4 };
+
+typedef half_vector stored_half __attribute__((aligned(1), may_alias));
 
 /* All but `last`, the number of columns in the last vector, are constants wherever a tile is inlined. */
 typedef struct tile {
@@ -29,57 +32,71 @@ typedef struct tile {
     size_t last;
 } tile;
 
-typedef vector row_sums[MOST_VECTORS];
+/* A narrow tile's last vector stands apart, since it may have another type. */
+typedef struct row_sums {
+    vector wide[MOST_VECTORS];
+    half_vector narrow;
+} row_sums;
 
-GMM_INLINE bool is_narrow(tile t, size_t v) { return t.narrow && v + 1 == t.vectors; }
-GMM_INLINE bool is_whole(tile t, size_t v) { return v + 1 < t.vectors || (!HAS_HALVES && !t.narrow); }
+GMM_INLINE size_t wide_vectors(tile t) { return t.vectors - t.narrow; }
+GMM_INLINE bool is_masked(tile t, size_t v) { return HAS_HALVES && v + 1 == t.vectors; }
 
-GMM_INLINE vector load_of_row(tile t, const element *row, size_t v)
+/* A row of a packed B is `padded` to whole vectors. */
+GMM_INLINE void load_row(tile t, row_sums *to, const element *row, bool padded)
 {
-    if (is_whole(t, v))
-        return load(row + v * LANES);
-    return t.narrow ? half_load_first(row + v * LANES, t.last) : load_first(row + v * LANES, t.last);
-}
-
-GMM_INLINE void store_of_row(tile t, element *row, size_t v, vector value)
-{
-    if (is_whole(t, v))
-        store(row + v * LANES, value);
+    GMM_UNROLL
+    for (size_t v = 0; v < wide_vectors(t); v++, row += LANES)
+        to->wide[v] = is_masked(t, v) && !padded ? load_first(row, t.last) : load(row);
+    if (t.narrow && padded)
+        to->narrow = *(const stored_half *)row;
     else if (t.narrow)
-        half_store_first(row + v * LANES, value, t.last);
-    else
-        store_first(row + v * LANES, value, t.last);
+        to->narrow = half_load_first(row, t.last);
 }
 
-GMM_INLINE vector spread(tile t, scalar x) { return is_narrow(t, 0) ? half_broadcast(x) : broadcast(x); }
-
-GMM_INLINE vector add_product(tile t, size_t v, vector a, vector b, vector sum)
+GMM_INLINE void store_row(tile t, element *row, const row_sums *from)
 {
-    return is_narrow(t, v) ? half_multiply_add(a, b, sum) : multiply_add(a, b, sum);
+    GMM_UNROLL
+    for (size_t v = 0; v < wide_vectors(t); v++, row += LANES) {
+        if (is_masked(t, v))
+            store_first(row, from->wide[v], t.last);
+        else
+            store(row, from->wide[v]);
+    }
+    if (t.narrow)
+        half_store_first(row, from->narrow, t.last);
+}
+
+/* sums += factor * row */
+GMM_INLINE void add_row(tile t, row_sums *sums, scalar factor, const row_sums *row)
+{
+    const vector factors = broadcast(factor);
+    GMM_UNROLL
+    for (size_t v = 0; v < wide_vectors(t); v++)
+        sums->wide[v] = multiply_add(factors, row->wide[v], sums->wide[v]);
+    if (t.narrow)
+        sums->narrow = half_multiply_add(t.vectors > 1 ? low_half(factors) : half_broadcast(factor),
+                                         row->narrow, sums->narrow);
 }
 
 GMM_INLINE void clear_sums(tile t, row_sums *sums)
 {
     GMM_UNROLL
-    for (size_t s = 0; s < t.rows * t.vectors; s++)
-        sums[s / t.vectors][s % t.vectors] = is_narrow(t, s % t.vectors) ? half_broadcast(0) : broadcast(0);
+    for (size_t i = 0; i < t.rows; i++) {
+        GMM_UNROLL
+        for (size_t v = 0; v < wide_vectors(t); v++)
+            sums[i].wide[v] = broadcast(0);
+        sums[i].narrow = half_broadcast(0);
+    }
 }
 
-/* A row of a packed B is `padded` to whole vectors. */
 GMM_INLINE void add_step(tile t, row_sums *sums, const element *a, size_t a_row, const element *b,
                          bool padded)
 {
-    vector b_vectors[MOST_VECTORS];
+    row_sums row;
+    load_row(t, &row, b, padded);
     GMM_UNROLL
-    for (size_t v = 0; v < t.vectors; v++)
-        b_vectors[v] = padded ? load(b + v * LANES) : load_of_row(t, b, v);
-    GMM_UNROLL
-    for (size_t i = 0; i < t.rows; i++) {
-        vector a_vector = spread(t, a[i * a_row]);
-        GMM_UNROLL
-        for (size_t v = 0; v < t.vectors; v++)
-            sums[i][v] = add_product(t, v, a_vector, b_vectors[v], sums[i][v]);
-    }
+    for (size_t i = 0; i < t.rows; i++)
+        add_row(t, &sums[i], a[i * a_row], &row);
 }
 
 /* On the bits, which is quicker than comparing floats. */
@@ -96,18 +113,20 @@ GMM_INLINE void apply_scalars(tile t, row_sums *sums, const gmm_problem *p, cons
     const scalar alpha = p->alpha.MEMBER, beta = p->beta.MEMBER;
     if (alpha != 1) {
         GMM_UNROLL
-        for (size_t s = 0; s < t.rows * t.vectors; s++) {
-            vector *sum = &sums[s / t.vectors][s % t.vectors];
-            *sum =
-                is_narrow(t, s % t.vectors) ? half_multiply(*sum, spread(t, alpha)) : *sum * spread(t, alpha);
+        for (size_t i = 0; i < t.rows; i++) {
+            GMM_UNROLL
+            for (size_t v = 0; v < wide_vectors(t); v++)
+                sums[i].wide[v] *= alpha;
+            if (t.narrow)
+                sums[i].narrow *= alpha;
         }
     }
     if (beta != 0) {
         GMM_UNROLL
         for (size_t i = 0; i < t.rows; i++, c += p->c_row) {
-            GMM_UNROLL
-            for (size_t v = 0; v < t.vectors; v++)
-                sums[i][v] = add_product(t, v, spread(t, beta), load_of_row(t, c, v), sums[i][v]);
+            row_sums row;
+            load_row(t, &row, c, false);
+            add_row(t, &sums[i], beta, &row);
         }
     }
 }
@@ -120,11 +139,8 @@ GMM_INLINE void store_sums(tile t, row_sums *sums, const gmm_problem *p, element
         apply_scalars(t, sums, p, c);
     GMM_OPAQUE(c);
     GMM_UNROLL
-    for (size_t i = 0; i < t.rows; i++, c += c_row) {
-        GMM_UNROLL
-        for (size_t v = 0; v < t.vectors; v++)
-            store_of_row(t, c, v, sums[i][v]);
-    }
+    for (size_t i = 0; i < t.rows; i++, c += c_row)
+        store_row(t, c, &sums[i]);
 }
 
 #endif

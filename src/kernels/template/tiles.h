@@ -45,10 +45,10 @@ GMM_INLINE void any_tiles(tile t, const gmm_problem *p, const element *a, const 
     DEFINE_TILES(tile_##rows##x##vectors, rows, vectors, false)
 #define LIST_BOTH(rows, vectors) narrow_tile_##rows##x##vectors, tile_##rows##x##vectors,
 #define EACH_WIDTH(X, rows) X(rows, 1) X(rows, 2) X(rows, 3) X(rows, 4)
-#define EACH_TILE(X)                                                                                      \
-    EACH_WIDTH(X, 1)                                                                                      \
-    EACH_WIDTH(X, 2) EACH_WIDTH(X, 3) EACH_WIDTH(X, 4) EACH_WIDTH(X, 5) EACH_WIDTH(X, 6) EACH_WIDTH(X, 7) \
-        EACH_WIDTH(X, 8)
+#define EACH_TILE(X) \
+    EACH_WIDTH(X, 1) \
+    EACH_WIDTH(X, 2) \
+    EACH_WIDTH(X, 3) EACH_WIDTH(X, 4) EACH_WIDTH(X, 5) EACH_WIDTH(X, 6) EACH_WIDTH(X, 7) EACH_WIDTH(X, 8)
 
 EACH_TILE(DEFINE_BOTH)
 static gmm_tiles *const tiles[MOST_ROWS * 2 * MOST_VECTORS] = {EACH_TILE(LIST_BOTH)};
@@ -122,11 +122,8 @@ GMM_INLINE void deep_tile(tile t, const gmm_problem *p)
     for (; steps; steps--, a += a_column, b += b_row)
         add_step(t, sums, a, a_row, b, false);
     GMM_UNROLL
-    for (size_t row = copies * t.rows - 1; row >= t.rows; row--) {
-        GMM_UNROLL
-        for (size_t v = 0; v < t.vectors; v++)
-            sums[row - t.rows][v] = add_product(t, v, spread(t, 1), sums[row][v], sums[row - t.rows][v]);
-    }
+    for (size_t row = copies * t.rows - 1; row >= t.rows; row--)
+        add_row(t, &sums[row - t.rows], 1, &sums[row]);
     store_sums(t, sums, p, p->c);
 }
 
