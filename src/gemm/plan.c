@@ -188,7 +188,7 @@ static void share_out(gmm_plan *plan, const gmm_problem *p, float work, const gm
         return;
     if (outer)
         plan->row_unit = plan->column_unit = 2 * machine->streaming_bytes / kernel->element_size;
-    work = work / (outer ? OUTER_SPEEDUP : 1) +
+    work = work / (outer ? (float)OUTER_SPEEDUP : 1) +
            STREAMING_COST * gmm_units(p->k, kernel->lanes) * gmm_real_of(p->m + p->n);
     if (work < gmm_real_of(threads * WORK_PER_THREAD))
         threads = (size_t)(work / WORK_PER_THREAD);
@@ -232,8 +232,10 @@ gmm_plan gmm_make_plan(const gmm_problem *p, const gmm_kernel *kernel, const gmm
     if (gmm_is_tiny(p) || gmm_plan_small(&plan, p, kernel))
         return plan;
     const bool outer = gmm_outer_lanes(kernel, machine) && outer_pays(p);
+    /* Staging a C this small would save less than finding the memory costs. */
+    const bool is_roomy = machine->workspace_bytes >= ROOMY_WORKSPACE && (p->m | p->n | p->k) >= 64;
     const gmm_choice choice = outer ? (gmm_choice){GMM_BY_TILES, false, gmm_tiles_cost(p, kernel)}
-                                    : gmm_choose(p, kernel, machine->workspace_bytes >= ROOMY_WORKSPACE);
+                                    : gmm_choose(p, kernel, is_roomy);
     const gmm_problem flipped = gmm_flipped(p);
     if (choice.flip)
         p = &flipped;

@@ -51,7 +51,7 @@ static extent tile_of(number_type type, gmm_route route)
     if (route == GMM_ROUTE_OUTER)
         return (extent){outer_lanes(type), outer_lanes(type), 2 * (size_t)GMM_PANEL_STEPS};
     if (route == GMM_ROUTE_DOTS)
-        return (extent){kernel->dot_rows, kernel->dot_columns, kernel->lanes};
+        return (extent){gmm_min(kernel->dot_rows, kernel->lanes - 1), kernel->dot_columns, kernel->lanes};
     return (extent){gmm_max(kernel->rows, kernel->narrow_rows), kernel->columns, kernel->lanes};
 }
 
@@ -73,6 +73,9 @@ static bool find_box(box *b, number_type type, unsigned form, gmm_route route, b
     b->span = flip ? (extent){tile.n, tile.m, tile.k} : tile;
     for (size_t i = 0; candidate_size(i); i++) {
         b->first = plain_product(type, form, *candidate_size(i));
+        /* With short vectors, dot products are chosen only for fewer rows than fill one. */
+        if (route == GMM_ROUTE_DOTS)
+            *(flip ? &b->first.size.n : &b->first.size.m) = 1;
         if (takes_only(b, route, flip))
             return true;
     }

@@ -65,6 +65,7 @@ GMM_INLINE void add_dots(tile t, row_sums *sums, const element *a, size_t a_row,
         for (size_t j = 0; j < DOT_COLUMNS; j++)
             if (t.rows == 1 || !j)
                 __builtin_prefetch(b[j] + k + ahead, 0, 2);
+        GMM_OPAQUE(k);
         add_dot_step(t, sums, a, a_row, b, k, LANES);
     }
     for (; k < whole; k += LANES, a += LANES)

@@ -36,7 +36,7 @@ typedef scalar stored_quad __attribute__((vector_size(4 * sizeof(scalar)), align
 #define GMM_UNROLL _Pragma("GCC unroll 32")
 
 /* Stops the compiler from working out addresses ahead of a loop, more than it has registers for. */
-#define GMM_OPAQUE(pointer) __asm__("" : "+r"(pointer))
+#define GMM_OPAQUE(place) __asm__("" : "+r"(place))
 
 GMM_INLINE vector multiply_add(vector a, vector b, vector sum);
 /* These touch the first `count` elements only, from 1 to LANES. The other lanes load as zero. */
