@@ -139,14 +139,16 @@ GMM_INLINE void merge_four_rows(const element *sums, size_t stride, size_t colum
         quad quads[LANES];
     } turned = {{zip_low(even[0], odd[0]), zip_high(even[0], odd[0]), zip_low(even[1], odd[1]),
                  zip_high(even[1], odd[1])}};
-    if (beta == 0 && columns == LANES) {
-        GMM_UNROLL
-        for (size_t j = 0; j < LANES; j++, c += c_column)
-            *(stored_quad *)c = turned.quads[j];
-        return;
-    }
-    for (size_t j = 0; j < columns; j++, c += c_column)
-        *(stored_quad *)c = beta != 0 ? turned.quads[j] + beta * *(stored_quad *)c : turned.quads[j];
+    GMM_UNROLL
+    for (size_t j = 0; j < LANES; j++, c += c_column)
+        if (j < columns)
+            *(stored_quad *)c = beta != 0 ? turned.quads[j] + beta * *(stored_quad *)c : turned.quads[j];
+}
+
+GMM_NOINLINE void merge_any_four_rows(const element *sums, size_t stride, size_t columns, scalar alpha,
+                                      scalar beta, element *c, size_t c_column)
+{
+    merge_four_rows(sums, stride, columns, alpha, beta, c, c_column);
 }
 
 GMM_INLINE void merge_row(const element *sums, size_t columns, scalar alpha, scalar beta, element *c,
@@ -173,8 +175,10 @@ static void merge(const gmm_problem *p, const void *sums, size_t stride)
         const element *from = (const element *)sums + j;
         element *c = (element *)p->c + j * c_column;
         size_t i = 0;
+        for (; beta == 0 && columns == LANES && i + 4 <= m; i += 4)
+            merge_four_rows(from + i * stride, stride, LANES, alpha, 0, c + i, c_column);
         for (; i + 4 <= m; i += 4)
-            merge_four_rows(from + i * stride, stride, columns, alpha, beta, c + i, c_column);
+            merge_any_four_rows(from + i * stride, stride, columns, alpha, beta, c + i, c_column);
         for (; i < m; i++)
             merge_row(from + i * stride, columns, alpha, beta, c + i, c_column);
     }

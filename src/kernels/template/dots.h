@@ -61,11 +61,14 @@ GMM_INLINE void add_dots(tile t, row_sums *sums, const element *a, size_t a_row,
     const size_t whole = depth / LANES * LANES;
     size_t k = 0;
     for (; t.vectors == DOT_COLUMNS && __builtin_expect(ahead != 0, 0) && k < whole; k += LANES, a += LANES) {
+        GMM_OPAQUE(k);
+        GMM_OPAQUE(a);
+        size_t further = k + ahead;
+        GMM_OPAQUE(further);
         GMM_UNROLL
         for (size_t j = 0; j < DOT_COLUMNS; j++)
             if (t.rows == 1 || !j)
-                __builtin_prefetch(b[j] + k + ahead, 0, 2);
-        GMM_OPAQUE(k);
+                __builtin_prefetch(b[j] + further, 0, 2);
         add_dot_step(t, sums, a, a_row, b, k, LANES);
     }
     for (; k < whole; k += LANES, a += LANES)
@@ -111,14 +114,14 @@ GMM_INLINE void dot_tiles(tile t, const gmm_problem *p, size_t row, size_t colum
 {
     if (t.rows > DOT_ROWS)
         return;
-    const size_t a_row = p->a_row, b_column = p->b_column, c_row = p->c_row, c_column = p->c_column, k = p->k;
+    const size_t a_row = p->a_row, k = p->k;
     const element *a = (const element *)p->a + row * a_row;
-    const element *b[DOT_COLUMNS] = {(const element *)p->b + column * b_column};
-    element *c = (element *)p->c + row * c_row + column * c_column;
+    const element *b[DOT_COLUMNS] = {(const element *)p->b + column * p->b_column};
+    element *c = (element *)p->c + row * p->c_row + column * p->c_column;
     GMM_UNROLL
     for (size_t j = 1; j < t.vectors; j++)
-        b[j] = b[j - 1] + (j < columns ? b_column : 0);
-    for (;; c += DOT_COLUMNS * c_column, columns -= DOT_COLUMNS) {
+        b[j] = b[j - 1] + (j < columns ? p->b_column : 0);
+    for (;; c += DOT_COLUMNS * p->c_column, columns -= DOT_COLUMNS) {
         row_sums sums[MOST_ROWS];
         clear_sums(t, sums);
         add_dots(t, sums, a, a_row, b, k, ahead);
@@ -128,12 +131,12 @@ GMM_INLINE void dot_tiles(tile t, const gmm_problem *p, size_t row, size_t colum
             add_lanes(sums[i].wide, t.vectors, &totals[i]);
         if (__builtin_expect(!only_sets_c(p), 0))
             scale_totals(t, totals, p, columns, c);
-        store_totals(t, totals, columns, c, c_row, c_column);
+        store_totals(t, totals, columns, c, p->c_row, p->c_column);
         if (t.vectors < DOT_COLUMNS || columns <= DOT_COLUMNS)
             return;
         GMM_UNROLL
         for (size_t j = 0; j < DOT_COLUMNS; j++) {
-            b[j] += DOT_COLUMNS * b_column;
+            b[j] += DOT_COLUMNS * p->b_column;
             GMM_OPAQUE(b[j]);
         }
     }
