@@ -53,7 +53,7 @@ static bench_row measure_row(benchmark *self, const bench_series *series, const 
     }
     bench_row row = {.work = *work};
     product call = operands_place(&self->room, work, series->type);
-    contest_run(&self->field, &call, series->threads, self->options->rounds, &row.result);
+    contest_run(&self->field, &call, work->range, series->threads, self->options->rounds, &row.result);
     if (shows_progress)
         fputs("\033[K", stderr);
     return row;

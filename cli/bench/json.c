@@ -46,6 +46,8 @@ static json_t *describe_row(const contest *field, element_type type, const bench
         "{so sb sb sI sI sI}", "shape", json_sprintf("%zux%zux%zu", work->size.m, work->size.n, work->size.k),
         "transpose_a", work->transpose_a, "transpose_b", work->transpose_b, "lda", (json_int_t)work->lda,
         "ldb", (json_int_t)work->ldb, "ldc", (json_int_t)work->ldc);
+    json_object_set_new(entry, "range",
+                        type == ELEMENT_I32 && work->range ? json_integer(work->range) : json_null());
     json_object_update_new(entry, describe_standing(&result->standings[0]));
     json_object_set_new(entry, "peak_gops", figure(result->peak_gops));
     json_object_set_new(entry, "peak_share", figure(score_peak_share(result)));

@@ -22,7 +22,7 @@ static const command_help help = {
 /* The options that need checking, as they were typed. */
 typedef struct {
     GStrv shapes, types, threads;
-    char *rounds, *random, *seed;
+    char *rounds, *random, *seed, *range;
     gboolean transpose_a, transpose_b, quick;
 } typed_options;
 
@@ -34,6 +34,7 @@ static void typed_options_clear(typed_options *typed)
     g_free(typed->rounds);
     g_free(typed->random);
     g_free(typed->seed);
+    g_free(typed->range);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(typed_options, typed_options_clear)
 
@@ -86,6 +87,21 @@ static bool read_types(char *const *names, GArray *list, GError **error)
     return true;
 }
 
+static bool read_range(const char *text, const GArray *types, GArray *workloads, GError **error)
+{
+    bool has_integers = false;
+    for (guint i = 0; i < types->len; i++)
+        has_integers |= g_array_index(types, element_type, i) == ELEMENT_I32;
+    if (text && !has_integers)
+        return fail(error, "--range applies to --type i32, which was not given");
+    unsigned range = 0;
+    if (!read_number("--range", text, 1, G_MAXINT32, &range, error))
+        return false;
+    for (guint i = 0; i < workloads->len; i++)
+        g_array_index(workloads, workload, i).range = range;
+    return true;
+}
+
 static bool read_thread_counts(char *const *texts, GArray *list, GError **error)
 {
     unsigned count = (unsigned)glass_get_num_threads();
@@ -131,6 +147,8 @@ bool bench_options_parse(int argc, char **argv, bench_options *out, GError **err
          "LIB.so"},
         {"type", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed.types, "f32 (default), f64 or i32 (repeatable)",
          "T"},
+        {"range", 0, 0, G_OPTION_ARG_STRING, &typed.range, "For i32: values from -N to N (default: all)",
+         "N"},
         {"threads", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed.threads, "For every library (repeatable)", "N"},
         {"transpose-a", 0, 0, G_OPTION_ARG_NONE, &typed.transpose_a, "Store A of each --shape as KxM", NULL},
         {"transpose-b", 0, 0, G_OPTION_ARG_NONE, &typed.transpose_b, "Store B of each --shape as NxK", NULL},
@@ -149,6 +167,7 @@ bool bench_options_parse(int argc, char **argv, bench_options *out, GError **err
     };
     return console_parse_options(argc, argv, &help, entries, error) &&
            read_workloads(&typed, out->workloads, error) && read_types(typed.types, out->types, error) &&
+           read_range(typed.range, out->types, out->workloads, error) &&
            read_thread_counts(typed.threads, out->thread_counts, error) &&
            read_rounds(&typed, &out->rounds, error) && locate_peers(out->peers, error);
 }

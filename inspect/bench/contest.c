@@ -105,7 +105,8 @@ static bool take_turn(library *entry, const product *call, unsigned threads, sta
     return true;
 }
 
-void contest_run(contest *self, const product *call, unsigned threads, unsigned rounds, contest_result *out)
+void contest_run(contest *self, const product *call, unsigned range, unsigned threads, unsigned rounds,
+                 contest_result *out)
 {
     *out = (contest_result){0};
     for (unsigned round = 0; round < rounds; round++) {
@@ -126,7 +127,7 @@ void contest_run(contest *self, const product *call, unsigned threads, unsigned 
             *best = (standing){0};
             g_strlcpy(best->failure, error->message, sizeof best->failure);
             worker_end(&entry->process);
-            operands_fill(call);
+            operands_fill(call, range);
         }
     }
 }

@@ -35,7 +35,9 @@ typedef struct {
 bool contest_open(contest *self, venue where, char *const *peer_paths, bool keep_overrides, GError **error);
 void contest_close(contest *self);
 
-/* A library that fails is left out of the remaining rounds, and gets a new process for the next product. */
-void contest_run(contest *self, const product *call, unsigned threads, unsigned rounds, contest_result *out);
+/* A library that fails is left out of the remaining rounds, and gets a new process for the next product.
+ * The operands are then filled again, within `range`. */
+void contest_run(contest *self, const product *call, unsigned range, unsigned threads, unsigned rounds,
+                 contest_result *out);
 
 #endif

@@ -72,19 +72,26 @@ void arena_close(arena *self)
     *self = (arena){0};
 }
 
-static void fill_randomly(element_type type, void *matrix, size_t elements, guint32 seed)
+static double random_integer(GRand *generator, unsigned range)
+{
+    return range ? (double)g_rand_int_range(generator, -(gint32)range - 1, (gint32)range) + 1
+                 : g_rand_int(generator);
+}
+
+static void fill_randomly(element_type type, unsigned range, void *matrix, size_t elements, guint32 seed)
 {
     g_autoptr(GRand) generator = g_rand_new_with_seed(seed);
     for (size_t i = 0; i < elements; i++) {
-        double value = type == ELEMENT_I32 ? g_rand_int(generator) : g_rand_double_range(generator, -1, 1);
+        double value =
+            type == ELEMENT_I32 ? random_integer(generator, range) : g_rand_double_range(generator, -1, 1);
         element_set(type, matrix, i, value);
     }
 }
 
-void operands_fill(const product *call)
+void operands_fill(const product *call, unsigned range)
 {
-    fill_randomly(call->type, (void *)call->a, a_elements(call), 'A');
-    fill_randomly(call->type, (void *)call->b, b_elements(call), 'B');
+    fill_randomly(call->type, range, (void *)call->a, a_elements(call), 'A');
+    fill_randomly(call->type, range, (void *)call->b, b_elements(call), 'B');
 }
 
 product operands_place(const arena *room, const workload *work, element_type type)
@@ -95,7 +102,7 @@ product operands_place(const arena *room, const workload *work, element_type typ
     call.a = room->memory;
     call.b = b;
     call.c = b + slot_bytes(b_elements(&call), element_size(type));
-    operands_fill(&call);
+    operands_fill(&call, work->range);
     return call;
 }
 

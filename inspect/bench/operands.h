@@ -15,12 +15,12 @@ typedef struct {
 bool arena_open(arena *self, const GArray *workloads, size_t element_bytes, GError **error);
 void arena_close(arena *self);
 
-/* Places C = op(A) * op(B) in the arena, and fills A and B: floats from -1 to 1, integers over their full
+/* Places C = op(A) * op(B) in the arena, and fills A and B: floats from -1 to 1, integers over the workload's
  * range. */
 product operands_place(const arena *room, const workload *work, element_type type);
 
 /* Gives A and B their values again, after a faulty library. */
-void operands_fill(const product *call);
+void operands_fill(const product *call, unsigned range);
 
 /* Fills C with NaN (as integers, -1), so that one library cannot pass on the answer of the one before. */
 void operands_spoil_c(const product *call);

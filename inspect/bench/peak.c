@@ -43,6 +43,10 @@ static const double window_seconds = 0.004;
 
 #define PLAIN(x, y, sum) (((x) * (y)) + (sum))
 
+/* For x86's i32, the multiplies alone. The adds can run beside them on other ports, but how often they do
+ * depends on their order, so a loop with both is no upper bound. */
+#define PRODUCT(x, y, sum) ((void)(sum), (x) * (y))
+
 #if defined(__x86_64__) || defined(__aarch64__)
 PEAK_LOOP(portable_f32, , float, 16, 0.37, PLAIN)
 PEAK_LOOP(portable_f64, , double, 16, 0.37, PLAIN)
@@ -54,10 +58,10 @@ PEAK_LOOP(portable_i32, , uint32_t, 16, 0x9e3779b9, PLAIN)
 #define AVX512 __attribute__((target("avx512f")))
 PEAK_LOOP(avx2_f32, AVX2, float, 32, 0.37, _mm256_fmadd_ps)
 PEAK_LOOP(avx2_f64, AVX2, double, 32, 0.37, _mm256_fmadd_pd)
-PEAK_LOOP(avx2_i32, AVX2, uint32_t, 32, 0x9e3779b9, PLAIN)
+PEAK_LOOP(avx2_i32, AVX2, uint32_t, 32, 0x9e3779b9, PRODUCT)
 PEAK_LOOP(avx512_f32, AVX512, float, 64, 0.37, _mm512_fmadd_ps)
 PEAK_LOOP(avx512_f64, AVX512, double, 64, 0.37, _mm512_fmadd_pd)
-PEAK_LOOP(avx512_i32, AVX512, uint32_t, 64, 0x9e3779b9, PLAIN)
+PEAK_LOOP(avx512_i32, AVX512, uint32_t, 64, 0x9e3779b9, PRODUCT)
 #elif defined(__aarch64__)
 #define NEON_FMA_F32(x, y, sum) vfmaq_f32(sum, x, y)
 #define NEON_FMA_F64(x, y, sum) vfmaq_f64(sum, x, y)

@@ -9,6 +9,7 @@ typedef struct {
     shape size;
     bool transpose_a, transpose_b;
     size_t lda, ldb, ldc;
+    unsigned range; /* integers lie from -range to range; 0 for all of int32 */
 } workload;
 
 /* With no padding between rows. */

@@ -109,7 +109,8 @@ void gmm_log_plan(gmm_type type, bool swapped, const gmm_problem *p, const gmm_p
         [GMM_ROUTE_ELEMENTS] = "by elements (vectors would not pay)"};
     const size_t parts = plan->row_parts * plan->column_parts;
     gmm_log("glassmm: %s %zux%zux%zu on %s (%s), %s, blocks of %zux%zux%zu, %zu thread%s\n", types[type],
-            swapped ? p->n : p->m, swapped ? p->m : p->n, p->k, current->name, reason, routes[plan->route],
+            swapped ? p->n : p->m, swapped ? p->m : p->n, p->k, current->name, reason,
+            plan->integers ? "packed (with arithmetic to suit the range of each block)" : routes[plan->route],
             swapped != plan->flip ? plan->nc : plan->mc, swapped != plan->flip ? plan->mc : plan->nc,
             plan->kc, parts, parts == 1 ? "" : "s");
 }

@@ -2,6 +2,7 @@
  */
 #include "gemm/plan.h"
 #include "gemm/choice.h"
+#include "platform/platform.h"
 
 enum {
     ROOMY_WORKSPACE = 2 << 20,  /* enough for a block of each of A, B and C */
@@ -23,6 +24,9 @@ enum {
     OUTER_SPEEDUP = 16,
     OUTER_DEPTH = 1024
 };
+
+/* For the integer kernel. Recasting B is repaid by the rows of A, and recasting A by the columns of B. */
+enum { INTEGER_LEAST_ROWS = 64, INTEGER_LEAST_COLUMNS = 64, INTEGER_LEAST_DEPTH = 64 };
 
 static gmm_route route_by_tiles(const gmm_problem *p, const gmm_kernel *kernel, const gmm_machine *machine)
 {
@@ -73,12 +77,36 @@ static size_t packed_stride(size_t kc, size_t element_size)
     return (gmm_divide_up(kc * element_size, GMM_CACHE_LINE) | 1) * GMM_CACHE_LINE / element_size;
 }
 
+static gmm_integer_kernel *integer_kernel(const gmm_problem *p, const gmm_kernel *kernel,
+                                          const gmm_machine *machine)
+{
+    if (p->m < INTEGER_LEAST_ROWS || p->n < INTEGER_LEAST_COLUMNS || p->k < INTEGER_LEAST_DEPTH ||
+        machine->workspace_bytes < ROOMY_WORKSPACE)
+        return NULL;
+    const bool vnni = kernel->multiply_integers_vnni && machine->features & GMM_CPU_AVX512_VNNI;
+    return vnni ? kernel->multiply_integers_vnni : kernel->multiply_integers;
+}
+
+/* Blocks are whole pairs of panels, and their quarters of k whole vectors. */
+static void block_integers(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
+                           const gmm_machine *machine)
+{
+    const size_t width = machine->l2_bytes / 2 / (GMM_INTEGER_DEPTH * kernel->element_size);
+    plan->kc = even_block(p->k, GMM_INTEGER_DEPTH, 4 * kernel->lanes);
+    plan->nc = even_block(p->n, gmm_min(width, GMM_INTEGER_WIDTH), 2 * kernel->columns);
+    const size_t panels = gmm_round_up(plan->nc, kernel->lanes) * plan->kc * kernel->element_size;
+    plan->scratch_offset = plan->b_is_packed ? 0 : gmm_round_up(panels, GMM_CACHE_LINE);
+    plan->a_offset = plan->scratch_offset + GMM_INTEGER_SCRATCH;
+}
+
 /* What the panels leave of the workspace goes to as many rows of the packed A and the staged C as fit. */
 static void band_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
                         const gmm_machine *machine)
 {
     const size_t size = kernel->element_size;
-    plan->pack_a = gmm_a_needs_packing(p, kernel) && machine->workspace_bytes >= ROOMY_WORKSPACE;
+    plan->pack_a = plan->integers
+                       ? p->a_column != 1
+                       : gmm_a_needs_packing(p, kernel) && machine->workspace_bytes >= ROOMY_WORKSPACE;
     plan->stage_c = p->c_column != 1;
     plan->a_stride = plan->pack_a ? packed_stride(plan->kc, size) : 0;
     plan->c_stride = plan->stage_c ? packed_stride(p->n, size) : 0;
@@ -95,6 +123,12 @@ static void band_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *
 static void block_packed(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *kernel,
                          const gmm_machine *machine)
 {
+    plan->integers = integer_kernel(p, kernel, machine);
+    if (plan->integers) {
+        block_integers(plan, p, kernel, machine);
+        band_packed(plan, p, kernel, machine);
+        return;
+    }
     const size_t size = kernel->element_size, width = gmm_round_up(p->n, kernel->lanes);
     const size_t budget =
         gmm_min(machine->l2_bytes / 2, gmm_max(machine->workspace_bytes / 4, GMM_STACK_WORKSPACE));

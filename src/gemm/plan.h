@@ -41,6 +41,8 @@ typedef struct gmm_plan {
     size_t workspace_bytes;         /* for each thread */
     size_t row_parts, column_parts; /* C is cut into this grid, a part for each thread */
     size_t row_unit, column_unit;   /* cuts fall on multiples of these */
+    gmm_integer_kernel *integers;   /* or null: it takes the packed route's blocks */
+    size_t scratch_offset;          /* of that kernel's scratch, in bytes into the workspace */
 } gmm_plan;
 
 /* The elements in a vector of the outer route, or 0 where there is no such route. */

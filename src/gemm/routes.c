@@ -69,7 +69,10 @@ static void run_packed(const gmm_plan *plan, const gmm_problem *p, const gmm_ker
             gmm_problem block = columns_of(slab, block_at(j, plan->nc, p->n), kernel);
             if (!plan->b_is_packed)
                 use_packed_b(&block, kernel, workspace);
-            kernel->multiply_packed(&block);
+            if (plan->integers)
+                plan->integers(&block, workspace + plan->scratch_offset);
+            else
+                kernel->multiply_packed(&block);
         }
     }
 }
@@ -193,7 +196,7 @@ static void run_without_workspace(const shared_work *work, const gmm_problem *pa
 {
     if (work->plan.b_is_packed) {
         gmm_plan in_place = work->plan;
-        in_place.pack_a = false;
+        in_place.pack_a = false, in_place.integers = NULL;
         run_on_stack(&in_place, part, work->kernel);
         return;
     }

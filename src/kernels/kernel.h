@@ -62,6 +62,11 @@ typedef struct gmm_outer_kernel {
     void (*multiply)(const gmm_outer_block *block);
 } gmm_outer_kernel;
 
+/* Like a kernel's `multiply_packed`, for int32, with fewer multiplies. Takes a_column as 1, k as at most
+ * GMM_INTEGER_DEPTH and n as at most GMM_INTEGER_WIDTH. */
+typedef void gmm_integer_kernel(const gmm_problem *p, void *scratch);
+enum { GMM_INTEGER_DEPTH = 512, GMM_INTEGER_WIDTH = 256, GMM_INTEGER_SCRATCH = 512 * 1024 };
+
 /* Computes `count` register tiles, one below the other, whose last vector holds `last` columns. The problem
  * gives k, the strides and the scalars. */
 typedef void gmm_tiles(const gmm_problem *p, const void *a, const void *b, void *c, size_t last,
@@ -124,7 +129,8 @@ typedef struct gmm_kernel {
     /* C = beta * C. Takes c_column as 1. */
     void (*scale)(const gmm_problem *p);
 
-    const gmm_outer_kernel *outer; /* or null */
+    const gmm_outer_kernel *outer;                                  /* or null */
+    gmm_integer_kernel *multiply_integers, *multiply_integers_vnni; /* likewise */
 } gmm_kernel;
 
 #define GMM_BACKEND(name, needs) extern const gmm_kernel gmm_##name##_f32, gmm_##name##_f64, gmm_##name##_i32;

@@ -15,7 +15,8 @@ unsigned gmm_cpu_features(void)
     const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
                         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
                         __builtin_cpu_supports("bmi2");
-    return GMM_CPU_AVX2 | (avx512 ? GMM_CPU_AVX512 : 0);
+    const bool vnni = avx512 && __builtin_cpu_supports("avx512vnni");
+    return GMM_CPU_AVX2 | (avx512 ? GMM_CPU_AVX512 : 0) | (vnni ? GMM_CPU_AVX512_VNNI : 0);
 }
 
 /* Leaf 4 is Intel's list of caches. AMD leaves it empty, and hypervisors get Intel's leaf 0x80000006 wrong.

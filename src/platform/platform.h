@@ -9,7 +9,8 @@ enum {
     GMM_CPU_AVX512 = 1 << 1,
     GMM_CPU_SME = 1 << 2,
     GMM_CPU_SME2 = 1 << 3,
-    GMM_CPU_SME_F64 = 1 << 4
+    GMM_CPU_SME_F64 = 1 << 4,
+    GMM_CPU_AVX512_VNNI = 1 << 5
 };
 
 /* The GMM_CPU_ features that both the CPU and the operating system support. */

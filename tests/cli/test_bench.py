@@ -134,6 +134,8 @@ def test_number_of_rounds(glassmm, flags, rounds):
         (["--backend=abacus"], "abacus"),
         (["--transpose-b"], "apply to --shape"),
         (["--seed=3"], "--seed applies to --random"),
+        (["--range=100"], "--range applies to --type i32"),
+        (["--type=i32", "--range=0"], "bad --range '0'"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_timed(glassmm, arguments, cause):

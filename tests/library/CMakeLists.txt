@@ -24,7 +24,7 @@ endif()
 add_library(library_harness STATIC support/harness.c)
 target_link_libraries(library_harness PUBLIC library_checks PkgConfig::CMOCKA)
 
-foreach(name cgroup contract judge plans process repeat resources settings threads)
+foreach(name cgroup contract integers judge plans process repeat resources settings threads)
   add_executable(library_test_${name} test_${name}.c)
   target_link_libraries(library_test_${name} PRIVATE library_harness)
   add_test(NAME library.${name} COMMAND library_test_${name})
@@ -36,6 +36,7 @@ target_compile_definitions(library_test_process PRIVATE GLASSMM_SHARED_LIBRARY="
 target_link_libraries(library_test_process PRIVATE ${CMAKE_DL_LIBS})
 target_link_options(library_test_resources PRIVATE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=mmap,--wrap=munmap,--wrap=pthread_create)
+target_link_options(library_test_integers PRIVATE LINKER:--wrap=gmm_current_machine)
 target_link_options(library_test_settings PRIVATE LINKER:--wrap=gmm_cgroup_cpus)
 
 # What ThreadSanitizer runs. It supports no thread started after a fork, which rules the other programs out.

@@ -41,6 +41,16 @@ def test_the_note_on_neon_comes_just_when_no_outer_product_runs(glassmm, need, s
     assert (f"multiplies {shape} with NEON" in result.stderr) != streams
 
 
+@pytest.mark.parametrize(
+    ("kind", "shape", "noted"),
+    [("i32", "64x64x200", True), ("i32", "63x64x200", False), ("f32", "64x64x200", False)],
+)
+def test_integer_arithmetic_beyond_the_labels_is_announced(glassmm, need, kind, shape, noted):
+    need("avx2")
+    result = glassmm("trace", "--builtin", "avx2", "--type", kind, "--shape", shape, "--max-steps", 3)
+    assert ("labels cannot follow" in result.stderr) == noted
+
+
 @pytest.mark.parametrize("option", ["--at=A=0,B=40,C=80", "--cpu=cpu0", "--call=2"])
 def test_a_missing_file_is_blamed_and_not_its_options(glassmm, option):
     result = glassmm("trace", "mistyped", "--shape", "2x2x2", option, status=2)

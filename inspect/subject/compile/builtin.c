@@ -44,8 +44,22 @@ static bool find_target(const request *r, target *out, GError **error)
     return true;
 }
 
+static void note_integer_arithmetic(const request *r, shape size, GPtrArray *notes)
+{
+    enum { LEAST_SIZE = 64 }; /* as in src/gemm/plan.c */
+    if (r->builtin && g_str_has_prefix(r->builtin, "avx") && r->has_type && r->type == ELEMENT_I32 &&
+        MIN(MIN(size.m, size.n), size.k) >= LEAST_SIZE)
+        g_ptr_array_add(
+            notes,
+            g_strdup_printf("libglassmm may multiply %zux%zux%zu on 16- or 8-bit parts, or by "
+                            "Strassen's and Winograd's identities, which a trace's labels cannot follow: "
+                            "with any size under %d it multiplies term by term",
+                            size.m, size.n, size.k, LEAST_SIZE));
+}
+
 void builtin_note_shape(const request *r, shape size, GPtrArray *notes)
 {
+    note_integer_arithmetic(r, size, notes);
     /* As in src/gemm/plan.c. A test holds the note to the instructions that run. */
     enum { LEAST_SIZE = 8, LEAST_TERMS = 32 * 32 * 32 };
     if (!r->builtin || !g_str_has_prefix(r->builtin, "sme"))

@@ -6,7 +6,8 @@
 
 /* Writes a C file whose one function calls the back end, and returns its path. Sets the tools' target. */
 char *builtin_write(toolchain *tools, GPtrArray *notes, GError **error);
-/* Adds a note if --builtin names an SME back end that leaves this shape to NEON. */
+/* Adds a note if --builtin names an SME back end that leaves this shape to NEON, or an x86 one whose int32
+ * arithmetic on it may be beyond the labels. */
 void builtin_note_shape(const request *r, shape size, GPtrArray *notes);
 
 #endif

@@ -49,4 +49,8 @@ GMM_INLINE void store_first(element *to, vector value, size_t count)
         _mm_storeu_si32(next, rest);
 }
 
+#ifdef GMM_I32
+#include "kernels/integer/multiply.h"
+#endif
+
 #include "kernels/template/assemble.h"

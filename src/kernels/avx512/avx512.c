@@ -68,4 +68,8 @@ GMM_INLINE void half_store_first(element *to, half_vector value, size_t count)
     _mm256_mask_storeu_ps(to, (__mmask8)first_words(count), (__m256)value);
 }
 
+#ifdef GMM_I32
+#include "kernels/integer/multiply.h"
+#endif
+
 #include "kernels/template/assemble.h"

@@ -17,4 +17,8 @@
     .multiply_deep = multiply_deep, .dots = dots, .multiply_elements = multiply_elements,          \
     .list_calls = list_calls, .pack_b = pack_b, .pack_a = pack_a, .merge = merge, .scale = scale
 
-const gmm_kernel GMM_KERNEL = {KERNEL_FIELDS};
+#ifndef ISA_FIELDS
+#define ISA_FIELDS
+#endif
+
+const gmm_kernel GMM_KERNEL = {KERNEL_FIELDS, ISA_FIELDS};

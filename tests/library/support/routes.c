@@ -106,6 +106,7 @@ static unsigned kind_of(const product *p, size_t threads)
                            plan.pack_a,
                            plan.stage_c,
                            plan.b_in_place,
+                           plan.integers != NULL,
                            plan.workspace_bytes > GMM_STACK_WORKSPACE,
                            plan.nc < (plan.flip ? p->size.m : p->size.n),
                            plan.kc < p->size.k,
