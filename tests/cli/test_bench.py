@@ -98,6 +98,13 @@ def test_peer_is_loaded_afresh_with_each_thread_count(glassmm, peer, flags, core
     assert [entry["threads"] for entry in json.loads(result.stdout)["series"]] == [1, 3]
 
 
+def test_integers_fill_their_range_and_no_more(glassmm, peer):
+    arguments = ["--shape=9x9x9", "--type=i32", "--range=2", "--json", *BRIEFLY, peer["integer"]]
+    result = glassmm("bench", *arguments, env={"PEER_MODE": "values"})
+    assert {int(word) for word in result.stderr.split()} == {-2, -1, 0, 1, 2}
+    assert json.loads(result.stdout)["series"][0]["rows"][0]["range"] == 2
+
+
 def test_peer_that_cannot_start_with_threads_stays_in_the_report(series, peer):
     one, two = series(*SHAPES, "--threads=2", peer["cblas"], env={"PEER_MODE": "serial"}, status=1)
     assert [row["peers"]["cblas"]["failure"] for row in one["rows"]] == [None, None]

@@ -129,7 +129,8 @@ static void one_outlier_in_the_last_element_counts(void)
     for (size_t i = 0; i < 2 * COUNT_OF(outliers); i++) {
         prepare_within(&p, bytes, bytes);
         operand *x = i % 2 ? &bench.a : &bench.b;
-        put(x, x->rows - 1, x->columns - 1, outliers[i / 2]);
+        const int32_t outlier = outliers[i / 2];
+        put(x, x->rows - 1, x->columns - 1, outlier);
         assert_right(&p);
     }
 }

@@ -43,7 +43,7 @@ def test_the_note_on_neon_comes_just_when_no_outer_product_runs(glassmm, need, s
 
 @pytest.mark.parametrize(
     ("kind", "shape", "noted"),
-    [("i32", "64x64x200", True), ("i32", "63x64x200", False), ("f32", "64x64x200", False)],
+    [("i32", "64x128x80", True), ("i32", "63x128x80", False), ("f32", "64x128x80", False)],
 )
 def test_integer_arithmetic_beyond_the_labels_is_announced(glassmm, need, kind, shape, noted):
     need("avx2")

@@ -48,25 +48,18 @@ GMM_INLINE void narrow_vectors(element *to, size_t quarter, const vector *x, siz
         store_some(to + i * quarter, words[i], lanes);
 }
 
-/* Zeros follow the `count` values, up to four whole quarters. */
 GMM_INLINE value_range narrow_run(element *to, size_t quarter, const element *from, size_t count,
                                   scalar byte_bias)
 {
     vector x[4], seen = broadcast(0);
     size_t i = 0;
-    for (; 3 * quarter + i + LANES <= count; i += LANES) {
-        GMM_UNROLL
-        for (size_t part = 0; part < 4; part++)
-            x[part] = load(from + part * quarter + i);
+    for (; i + LANES <= quarter; i += LANES) {
+        load_quarters(x, from, count, quarter, i);
         narrow_vectors(to + i, quarter, x, LANES, byte_bias, &seen);
     }
-    for (; i < quarter; i += LANES) {
-        GMM_UNROLL
-        for (size_t part = 0; part < 4; part++) {
-            const size_t at = part * quarter + i;
-            x[part] = at < count ? load_first(from + at, gmm_min(count - at, LANES)) : broadcast(0);
-        }
-        narrow_vectors(to + i, quarter, x, gmm_min(quarter - i, LANES), byte_bias, &seen);
+    if (i < quarter) {
+        load_quarters(x, from, count, quarter, i);
+        narrow_vectors(to + i, quarter, x, quarter - i, byte_bias, &seen);
     }
     return any_bit(seen >> 15) ? FITS_WORD : any_bit(seen >> 7) ? FITS_HALF : FITS_BYTE;
 }

@@ -57,6 +57,23 @@ GMM_INLINE void store_some(element *to, vector value, size_t count)
         store_first(to, value, count);
 }
 
+/* A vector from `offset` in each quarter of `count` values. Lanes beyond a quarter or the values are zero. */
+GMM_INLINE void load_quarters(vector *x, const element *from, size_t count, size_t quarter, size_t offset)
+{
+    if (__builtin_expect(3 * quarter + offset + LANES <= count, 1)) {
+        GMM_UNROLL
+        for (size_t part = 0; part < 4; part++)
+            x[part] = load(from + part * quarter + offset);
+        return;
+    }
+    const size_t lanes = gmm_min(quarter - offset, LANES);
+    GMM_UNROLL
+    for (size_t part = 0; part < 4; part++) {
+        const size_t at = part * quarter + offset;
+        x[part] = at < count ? load_first(from + at, gmm_min(count - at, lanes)) : broadcast(0);
+    }
+}
+
 GMM_INLINE void update_c(element *c, vector sum, scalar alpha, scalar beta, size_t count)
 {
     vector value = sum * alpha;

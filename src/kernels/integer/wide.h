@@ -83,13 +83,8 @@ GMM_NOINLINE void form_row_of_a(wide_product *m, size_t i, const element *upper,
     vector excess[PRODUCTS] = {0};
     for (size_t s = 0; s < pairs; s += LANES) {
         vector u[4], l[4];
-        GMM_UNROLL
-        for (size_t part = 0; part < 4; part++) {
-            const size_t at = gmm_min(part * pairs + s, k),
-                         count = gmm_min(gmm_min(pairs - s, k - at), LANES);
-            u[part] = count ? load_first(upper + at, count) : broadcast(0);
-            l[part] = count ? load_first(lower + at, count) : broadcast(0);
-        }
+        load_quarters(u, upper, k, pairs, s);
+        load_quarters(l, lower, k, pairs, s);
         GMM_UNROLL
         for (size_t t = 0; t < PRODUCTS; t++) {
             const vector a0 = m[t].a[i][0][s / LANES] = factor_of_a(t, u[0], u[2], l[0], l[2]);

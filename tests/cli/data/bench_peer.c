@@ -50,6 +50,11 @@ static void multiply(bool trans_a, bool trans_b, long m, long n, long k, const e
         abort();
     if (mode_is("idle"))
         return;
+#ifdef PEER_INTEGER
+    static long shown;
+    for (; mode_is("values") && shown < m * k; shown++)
+        fprintf(stderr, "%d %d\n", (int32_t)a[shown], (int32_t)b[shown % (k * n)]);
+#endif
     const long terms = mode_is("short") ? k - 1 : k;
     for (long i = 0; i < m; i++) {
         for (long j = 0; j < n; j++) {
