@@ -37,8 +37,8 @@ tests-built: ## build the tests without running them
 	@$(call configure,-DGLASSMM_BUILD_TESTS=ON)
 	@$(compile)
 
-bench: all ## compare speed with other libraries; options go in BENCH_ARGS
-	@GLASSMM_BUILD="$$(cd "$(BUILD)" && pwd)" bench/run $(BENCH_ARGS)
+bench: all ## compare speed with other libraries and draw the chart; or one run, with BENCH_ARGS
+	@GLASSMM_BUILD="$$(cd "$(BUILD)" && pwd)" bench/$(if $(BENCH_ARGS),run $(BENCH_ARGS),report)
 
 lint: ## check layout and run the static analysers
 	@scripts/install-packages @build @test @lint

@@ -174,7 +174,7 @@ static void block_dots(gmm_plan *plan, const gmm_problem *p, const gmm_kernel *k
 {
     const size_t size = kernel->element_size;
     plan->pack_a = p->a_column != 1;
-    plan->prefetch = p->k * p->n * size > machine->l2_bytes;
+    plan->prefetch = p->k * p->n * size > (p->m == 1 ? FAR_CACHES : 1) * machine->l2_bytes;
     size_t a_bytes = gmm_min(machine->l2_bytes / 4, plan->pack_a ? machine->workspace_bytes : SIZE_MAX);
     size_t row_bytes = gmm_min(a_bytes / p->m - 2 * (size_t)GMM_CACHE_LINE, LONG_DEPTH_BYTES);
     plan->kc = even_block(p->k, row_bytes / size, kernel->lanes);
