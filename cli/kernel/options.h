@@ -9,7 +9,7 @@
 bool kernel_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *own,
                           request *out, GError **error);
 
-/* subject_open, with a progress line, and with the notes on stderr. */
+/* Builds and settles the subject, with a progress line, and with the notes on stderr. */
 subject *kernel_open(const request *r, GError **error);
 /* Its two halves. */
 subject *kernel_build(const request *r, GError **error);

@@ -134,11 +134,6 @@ const meaning *meaning_add(meaning_pool *pool, const meaning *x, const meaning *
     return meaning_keep(pool, &node);
 }
 
-const meaning *meaning_subtract(meaning_pool *pool, const meaning *x, const meaning *y)
-{
-    return meaning_add(pool, x, meaning_scale(pool, y, -1, 0, 0));
-}
-
 const meaning *meaning_piece(meaning_pool *pool, const meaning *whole)
 {
     if (!whole || whole->kind == MEANING_PIECE || whole->kind == MEANING_UNKNOWN)

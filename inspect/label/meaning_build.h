@@ -30,7 +30,6 @@ const meaning *meaning_unknown(meaning_pool *pool);
 /* Either side may be alpha or beta, which scales the other, or a sum of bare cells. */
 const meaning *meaning_product(meaning_pool *pool, const meaning *x, const meaning *y);
 const meaning *meaning_add(meaning_pool *pool, const meaning *x, const meaning *y);
-const meaning *meaning_subtract(meaning_pool *pool, const meaning *x, const meaning *y);
 /* x * count * alpha^alphas * beta^betas */
 const meaning *meaning_scale(meaning_pool *pool, const meaning *x, int count, unsigned alphas,
                              unsigned betas);

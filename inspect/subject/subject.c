@@ -20,12 +20,6 @@ bool subject_settle(subject *s, GError **error)
     return s->runner && infer_convention(s, error);
 }
 
-subject *subject_open(const request *r, GError **error)
-{
-    g_autoptr(subject) s = subject_build(r, error);
-    return s && subject_settle(s, error) ? g_steal_pointer(&s) : NULL;
-}
-
 void subject_close(subject *s)
 {
     if (!s)

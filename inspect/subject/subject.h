@@ -14,10 +14,9 @@ typedef struct subject {
     struct subject *twin; /* as of twin.h; null until it is needed */
 } subject;
 
-/* Fails, naming the option that settles it, where two conventions fit equally. */
-subject *subject_open(const request *r, GError **error);
-/* Its two halves. Between them there is only the program. */
+/* Until it is settled, there is only the program. */
 subject *subject_build(const request *r, GError **error);
+/* Fails, naming the option that settles it, where two conventions fit equally. */
 bool subject_settle(subject *s, GError **error);
 void subject_close(subject *s);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(subject, subject_close)

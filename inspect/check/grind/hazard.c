@@ -155,7 +155,8 @@ static bool same_deed(const actor *a, const actor *b)
     return a->file == b->file && a->line == b->line && a->column == b->column && a->writes == b->writes;
 }
 
-bool hazards_are_alike(const hazard *a, const hazard *b)
+/* Whether the two are the same fault of the source, perhaps in other work-items or cells. */
+static bool hazards_are_alike(const hazard *a, const hazard *b)
 {
     return a->kind == b->kind && a->space == b->space && same_deed(&a->first, &b->first) &&
            same_deed(&a->second, &b->second);

@@ -48,7 +48,4 @@ hazard_log hazard_log_parse(const char *text);
 void hazard_log_clear(hazard_log *log);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(hazard_log, hazard_log_clear)
 
-/* Whether the two are the same fault of the source, perhaps in other work-items or cells. */
-bool hazards_are_alike(const hazard *a, const hazard *b);
-
 #endif

@@ -10,7 +10,7 @@ static const char *const space_names[] = {
     [SPACE_GLOBAL] = "global memory", [SPACE_CONSTANT] = "constant memory",
 };
 
-fault_kind hazard_fault(const hazard *h)
+static fault_kind hazard_fault(const hazard *h)
 {
     switch (h->kind) {
     case HAZARD_INVALID_ACCESS: return h->first.writes ? FAULT_OUT_OF_BOUNDS_WRITE : FAULT_OUT_OF_BOUNDS_READ;

@@ -5,7 +5,6 @@
 #include "inspect/check/finding.h"
 #include "inspect/check/grind/hazard.h"
 
-fault_kind hazard_fault(const hazard *h);
 /* The finding has no trial yet. */
 finding *hazard_finding(const hazard *h);
 

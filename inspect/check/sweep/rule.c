@@ -47,15 +47,6 @@ bool conjunction_holds(const conjunction *all, const quantities *q)
     return true;
 }
 
-bool rule_holds(const rule *r, const quantities *q)
-{
-    for (size_t i = 0; i < r->count; i++) {
-        if (conjunction_holds(&r->alternatives[i], q))
-            return true;
-    }
-    return false;
-}
-
 static const char *quantity_name(quantity q, const subject *s)
 {
     static const char *const names[QUANTITY_COUNT] = {"M",   "N",     "K",    "lda",         "ldb",

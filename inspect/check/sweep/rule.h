@@ -60,7 +60,6 @@ typedef struct {
 
 bool clause_holds(const clause *c, const quantities *q);
 bool conjunction_holds(const conjunction *all, const quantities *q);
-bool rule_holds(const rule *r, const quantities *q);
 
 /* Null if it never holds. */
 char *rule_text(const rule *r, const subject *s);

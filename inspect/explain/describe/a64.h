@@ -52,8 +52,6 @@ void a64_phrase_address(GString *out, const a64_form *f);
 /* "not equal" for ne. */
 const char *a64_condition(const char *code, flags_origin flags);
 
-/* How many lanes one register of the operand has; 0 if that depends on an unknown vector length. */
-unsigned a64_lanes(const a64_form *f, const a64_operand *o);
 bool a64_is_float(const a64_form *f);
 
 /* Null unless the text alone says where each lane of the result comes from. */

@@ -11,7 +11,8 @@ bool a64_is_float(const a64_form *f)
     return m[0] == 'f' || (g_str_has_prefix(m, "bf") && strlen(m) > 3 && m[2] != 'x');
 }
 
-unsigned a64_lanes(const a64_form *f, const a64_operand *o)
+/* How many lanes one register of the operand has; 0 if that depends on an unknown vector length. */
+static unsigned a64_lanes(const a64_form *f, const a64_operand *o)
 {
     const a64_register *r = o->members;
     if (r->kind == A64_NEON && o->subscript.present)

@@ -1,31 +1,11 @@
 /* Records x86 by single steps: decodes the instruction, reads its operands, runs it, and reads its results.
  */
-#include "inspect/record/values.h"
-#include "inspect/record/x86/bystanders.h"
-#include "inspect/record/x86/debuggee.h"
-#include "inspect/record/x86/repeat.h"
+#include "inspect/record/x86/running.h"
 
 #if defined(__x86_64__)
-#include <errno.h>
-#include <linux/futex.h>
 #include <string.h>
-#include <sys/syscall.h>
 
-enum { BREAKPOINT = 0xcc, LONGEST_INSTRUCTION = 15, MALLOC_KEY_BYTES = 8 };
-
-typedef struct {
-    tracee tracee;
-    debuggee debuggee;
-    const shared_range *shared;
-    size_t shared_count;
-    decoder *decoder;
-    GHashTable *code; /* instructions by address, until a system call may have mapped others */
-    GHashTable *bystanders;
-    step_values values;
-    operand widened[MOST_REPEAT_OPERANDS];
-    uint64_t entry_stack, return_address;
-    registers state;
-} x86_tracee;
+enum { LONGEST_INSTRUCTION = 15 };
 
 static bool read_memory(tracee *self, uint64_t address, void *to, size_t bytes)
 {
@@ -50,130 +30,6 @@ static bool write_memory(tracee *self, uint64_t address, const void *from, size_
     return debuggee_write(&((x86_tracee *)self)->debuggee, address, from, bytes);
 }
 
-static bool is_fault(int signal)
-{
-    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE ||
-           signal == SIGABRT || signal == SIGSYS || signal == SIGTRAP;
-}
-
-static tracee_state end_with(x86_tracee *t, stop s)
-{
-    *(s.kind == STOP_EXITED ? &t->tracee.exit_status : &t->tracee.signal) = s.number;
-    return s.kind == STOP_EXITED ? TRACEE_EXITED : TRACEE_FAULTED;
-}
-
-/* malloc marks free blocks with a random word, which would look like data. */
-static void steady_random_word(const x86_tracee *t, int64_t system_call)
-{
-    if (system_call == SYS_getrandom && t->state.general[X86_RAX] == MALLOC_KEY_BYTES)
-        debuggee_write(&t->debuggee, t->state.general[X86_RDI], "the same", MALLOC_KEY_BYTES);
-}
-
-/* Whether it starts another thread, or hands work to one or waits for it. */
-static bool involves_thread(const x86_tracee *t, uint64_t system_call)
-{
-    int command = (int)t->state.general[X86_RSI] & FUTEX_CMD_MASK;
-    if (system_call == SYS_futex && (command == FUTEX_WAIT || command == FUTEX_WAIT_BITSET))
-        return true;
-    if (system_call == SYS_futex || system_call == SYS_sched_yield)
-        return debuggee_has_threads(&t->debuggee);
-    return system_call == SYS_clone || system_call == SYS_clone3 || system_call == SYS_fork ||
-           system_call == SYS_vfork;
-}
-
-/* Until a trap. Before the function, the program may start threads and handle its own faults. */
-static tracee_state run_until_trap(x86_tracee *t)
-{
-    bool is_inside = t->return_address != 0;
-    for (int signal = 0;;) {
-        stop s = debuggee_resume(&t->debuggee, PACE_TO_SYSTEM_CALL, signal);
-        if (s.kind == STOP_EXITED || s.kind == STOP_KILLED)
-            /* Another thread has met the breakpoint. */
-            return s.kind == STOP_KILLED && s.number == SIGTRAP ? TRACEE_THREADED : end_with(t, s);
-        int64_t system_call = debuggee_read_general(&t->debuggee, &t->state);
-        signal = s.kind == STOP_SIGNAL ? s.number : 0;
-        if (signal == SIGTRAP)
-            return TRACEE_GOING;
-        if (is_inside && is_fault(signal))
-            return end_with(t, s);
-        if (is_inside && involves_thread(t, (uint64_t)system_call))
-            return TRACEE_THREADED;
-        steady_random_word(t, system_call);
-    }
-}
-
-/* At full speed, to the address or to the watchpoint. */
-static tracee_state run_to_breakpoint(x86_tracee *t, uint64_t address, GError **error)
-{
-    const debuggee *d = &t->debuggee;
-    uint8_t covered;
-    if (!debuggee_read(d, address, &covered, 1) || !debuggee_write(d, address, &(uint8_t){BREAKPOINT}, 1)) {
-        g_set_error(error, GLASSMM_ERROR, 0, "cannot set a breakpoint at %#" G_GINT64_MODIFIER "x: %s",
-                    address, g_strerror(errno));
-        return TRACEE_FAILED;
-    }
-    watchdog *limit = watchdog_start(d);
-    tracee_state state = run_until_trap(t);
-    if (watchdog_dismiss(limit))
-        return TRACEE_HUNG;
-    if (state != TRACEE_GOING)
-        return state;
-    debuggee_write(d, address, &covered, 1);
-    debuggee_read_vectors(d, &t->state);
-    if (debuggee_signal_code(d) == TRAP_HWBKPT)
-        return TRACEE_GOING;
-    if (t->state.pc != address + 1)
-        return end_with(t, (stop){STOP_SIGNAL, SIGTRAP});
-    debuggee_set_pc(d, --t->state.pc);
-    return TRACEE_GOING;
-}
-
-static tracee_state run_to(tracee *self, uint64_t entry, GError **error)
-{
-    x86_tracee *t = (x86_tracee *)self;
-    /* A function in a shared library is not mapped until the loader has passed control to the program. */
-    uint8_t byte;
-    tracee_state state = TRACEE_GOING;
-    if (!debuggee_read(&t->debuggee, entry, &byte, 1))
-        state = run_to_breakpoint(t, t->debuggee.entry, error);
-    if (state == TRACEE_GOING)
-        state = run_to_breakpoint(t, entry, error);
-    t->entry_stack = t->state.general[X86_RSP];
-    debuggee_read(&t->debuggee, t->entry_stack, &t->return_address, sizeof t->return_address);
-    if (state == TRACEE_GOING)
-        t->bystanders = bystanders_find(t->debuggee.pid);
-    return state;
-}
-
-static bool has_returned(const x86_tracee *t)
-{
-    return t->state.pc == t->return_address && t->state.general[X86_RSP] > t->entry_stack;
-}
-
-static tracee_state cannot_watch(const char *reason, GError **error)
-{
-    g_set_error(error, GLASSMM_ERROR, 0,
-                "cannot use a hardware watchpoint (%s): give a --shape that is small enough to step through",
-                reason);
-    return TRACEE_FAILED;
-}
-
-static tracee_state skip(tracee *self, uint64_t address, size_t bytes, GError **error)
-{
-    x86_tracee *t = (x86_tracee *)self;
-    if (!debuggee_watch(&t->debuggee, address, bytes))
-        return cannot_watch(g_strerror(errno), error);
-    uint64_t before = 0, after = 0;
-    read_memory(self, address, &before, bytes);
-    tracee_state state = run_to_breakpoint(t, t->return_address, error);
-    debuggee_watch(&t->debuggee, address, 0);
-    if (state != TRACEE_GOING || !has_returned(t))
-        return state;
-    /* Some virtual machines take a watchpoint and then ignore it. */
-    read_memory(self, address, &after, bytes);
-    return after == before ? TRACEE_RETURNED : cannot_watch("it does not fire", error);
-}
-
 static const instruction *fetch(x86_tracee *t)
 {
     const instruction *in = g_hash_table_lookup(t->code, &t->state.pc);
@@ -193,9 +49,9 @@ static tracee_state execute(x86_tracee *t)
     stop s;
     do
         s = debuggee_resume(&t->debuggee, PACE_STEP, 0);
-    while (s.kind == STOP_SIGNAL && !is_fault(s.number));
+    while (s.kind == STOP_SIGNAL && !x86_is_fault(s.number));
     if (s.kind != STOP_SIGNAL || s.number != SIGTRAP)
-        return end_with(t, s);
+        return x86_end_with(t, s);
     debuggee_read_general(&t->debuggee, &t->state);
     return TRACEE_GOING;
 }
@@ -203,13 +59,13 @@ static tracee_state execute(x86_tracee *t)
 static tracee_state execute_system_call(x86_tracee *t)
 {
     uint64_t number = t->state.general[X86_RAX];
-    if (involves_thread(t, number))
+    if (x86_involves_thread(t, number))
         return TRACEE_THREADED;
     watchdog *limit = watchdog_start(&t->debuggee);
     tracee_state state = execute(t);
     if (watchdog_dismiss(limit))
         return TRACEE_HUNG;
-    steady_random_word(t, (int64_t)number);
+    x86_steady_random_word(t, (int64_t)number);
     g_hash_table_remove_all(t->code);
     return state;
 }
@@ -225,14 +81,6 @@ static tracee_state execute_whole(x86_tracee *t, const instruction *in, unsigned
         state = execute(t);
     while (state == TRACEE_GOING && t->state.pc == in->pc && (must_move_on || --iterations));
     return state;
-}
-
-/* From the entry of a function to its return, at full speed. */
-static tracee_state pass_over(x86_tracee *t, GError **error)
-{
-    uint64_t back = 0;
-    debuggee_read(&t->debuggee, t->state.general[X86_RSP], &back, sizeof back);
-    return run_to_breakpoint(t, back, error);
 }
 
 static bool may_write_vectors(const effects *e)
@@ -263,18 +111,18 @@ static tracee_state step(tracee *self, tracee_step *out, GError **error)
 {
     x86_tracee *t = (x86_tracee *)self;
     if (g_hash_table_contains(t->bystanders, &t->state.pc)) {
-        tracee_state passed = pass_over(t, error);
+        tracee_state passed = x86_pass_over(t, error);
         if (passed != TRACEE_GOING)
             return passed;
     }
-    if (has_returned(t))
+    if (x86_has_returned(t))
         return TRACEE_RETURNED;
     const instruction *in = fetch(t);
     if (!in)
         return execute_undecoded(t, error);
     /* Its trap would pass for that of the step. */
     if (in->bytes[0] == BREAKPOINT)
-        return end_with(t, (stop){STOP_SIGNAL, SIGTRAP});
+        return x86_end_with(t, (stop){STOP_SIGNAL, SIGTRAP});
 
     effects e = decoder_effects(t->decoder, in, &t->state);
     unsigned iterations = repeat_widen(in, &t->state, &e, t->widened);
@@ -305,10 +153,10 @@ tracee *x86_tracee_start(const tracee_spec *spec, GError **error)
     g_autofree x86_tracee *t = g_new0(x86_tracee, 1);
     g_autoptr(decoder) d = decoder_new(ISA_X86, error);
     t->tracee = (tracee){.state = &t->state,
-                         .run_to = run_to,
+                         .run_to = x86_run_to,
                          .read = read_memory,
                          .write = write_memory,
-                         .skip = skip,
+                         .skip = x86_skip,
                          .step = step,
                          .free = free_tracee};
     t->tracee.process = d ? debuggee_start(&t->debuggee, spec, &t->tracee.bias, error) : NULL;

@@ -61,7 +61,7 @@ static void add_values(json_t *object, const printed *p)
     json_object_set_new(object, "labels", labels);
 }
 
-json_t *printed_json(const printed *p)
+static json_t *printed_json(const printed *p)
 {
     const glass_capture_record *r = &p->record;
     json_t *group = json_array(), *item = json_array(), *local = json_array();

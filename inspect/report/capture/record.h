@@ -20,6 +20,4 @@ void append_lane(GString *to, const glass_capture_value *value, size_t lane);
 void append_labelled_text(GString *to, const printed *p);
 void append_tile(GString *to, const printed *p, bool with_values);
 
-json_t *printed_json(const printed *p);
-
 #endif
