@@ -26,6 +26,15 @@ if(GLASSMM_SANITIZE)
   add_link_options(-fsanitize=${GLASSMM_SANITIZE})
 endif()
 
+# For the current folder, whose code is loaded into a process that has no sanitiser's runtime.
+function(glassmm_drop_sanitizers)
+  foreach(property COMPILE_OPTIONS LINK_OPTIONS)
+    get_directory_property(options ${property})
+    list(FILTER options EXCLUDE REGEX "sanitize")
+    set_directory_properties(PROPERTIES ${property} "${options}")
+  endforeach()
+endfunction()
+
 # The unrolled kernels take three times as long to compile with every check. The portable one, from the
 # same template, keeps them all. The others keep ASan, and UBSan but for its checks on each pointer.
 function(glassmm_lighten_sanitized_kernels)

@@ -16,6 +16,26 @@ function(glassmm_add_pytests)
   endforeach()
 endfunction()
 
+# glassmm_add_inspect_tests([TEST_PROPERTY VALUE]...)
+# Makes each test_NAME.c of the current folder a target FOLDER_test_NAME and a test FOLDER.NAME, linked with
+# inspect/. They may build kernels, so they lie where the command does and find the same harness.
+function(glassmm_add_inspect_tests)
+  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  file(GLOB files CONFIGURE_DEPENDS test_*.c)
+  foreach(file IN LISTS files)
+    get_filename_component(name ${file} NAME_WE)
+    set(target ${folder}_${name})
+    add_executable(${target} ${file})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_link_libraries(${target} PRIVATE glassmm_inspect PkgConfig::CMOCKA)
+    target_compile_definitions(${target} PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
+    add_dependencies(${target} glassmm_harness)
+    string(REGEX REPLACE "^test_" "${folder}." name ${name})
+    add_test(NAME ${name} COMMAND ${target})
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} ${ARGN})
+  endforeach()
+endfunction()
+
 # A test that ctest reports as skipped. CI must not pass on it, so there it fails.
 function(glassmm_add_skipped_test name reason)
   add_test(NAME ${name} COMMAND sh -c [[echo "$0"; test "$CI" = true || exit 77; exit 1]] "${reason}")

@@ -52,6 +52,15 @@ def gallery():
     return ROOT / "tests" / "check" / "data" / "gallery"
 
 
+@pytest.fixture(scope="session")
+def shared():
+    """The folder `shared` beside the source. Skips where there is none."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip(f"there is no {folder}")
+    return folder
+
+
 @pytest.fixture
 def kernel(tmp_path):
     """kernel(source, name="mm.c") writes a file where `glassmm` runs, and returns its name.
@@ -75,6 +84,18 @@ def check(glassmm):
         report = json.loads(result.stdout)
         assert report["verdict"] == ["correct", "wrong"][result.returncode]
         return report
+
+    return run
+
+
+@pytest.fixture
+def trace(glassmm):
+    """trace(*arguments) is the steps and the summary of `glassmm trace --format jsonl`."""
+
+    def run(*arguments, **options):
+        result = glassmm("trace", "--format", "jsonl", *arguments, **options)
+        *steps, last = map(json.loads, result.stdout.splitlines())
+        return steps, last["summary"]
 
     return run
 

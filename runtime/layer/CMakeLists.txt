@@ -1,10 +1,6 @@
 # The OpenCL loader layer. It runs inside other people's programs, which have no sanitiser's runtime, so it
 # compiles its own copy of what it shares with the command.
-foreach(property COMPILE_OPTIONS LINK_OPTIONS)
-  get_directory_property(options ${property})
-  list(FILTER options EXCLUDE REGEX "sanitize")
-  set_directory_properties(PROPERTIES ${property} "${options}")
-endforeach()
+glassmm_drop_sanitizers()
 
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(OPENCL REQUIRED OpenCL)

@@ -1,10 +1,6 @@
 # The plugin through which the command steps a program under QEMU. It runs on this machine, inside QEMU, which
 # has no sanitiser's runtime.
-foreach(property COMPILE_OPTIONS LINK_OPTIONS)
-  get_directory_property(options ${property})
-  list(FILTER options EXCLUDE REGEX "sanitize")
-  set_directory_properties(PROPERTIES ${property} "${options}")
-endforeach()
+glassmm_drop_sanitizers()
 
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 add_library(glassmm_stepper MODULE capture.c plugin.c)

@@ -1,20 +1,8 @@
 """What the tests of explain share, beyond the fixtures of ../conftest.py."""
 
 import json
-from pathlib import Path
 
 import pytest
-
-HERE = Path(__file__).resolve().parent
-
-
-@pytest.fixture(scope="session")
-def shared():
-    """The folder `shared` beside the source. Skips where there is none."""
-    folder = HERE.parents[2] / "shared"
-    if not folder.is_dir():
-        pytest.skip(f"there is no {folder}")
-    return folder
 
 
 @pytest.fixture

@@ -1,18 +1,7 @@
 glassmm_add_pytests()
 
 # A C test that finds no platform exits with 77, unless CI=true.
-file(GLOB files CONFIGURE_DEPENDS test_*.c)
-foreach(file IN LISTS files)
-  get_filename_component(name ${file} NAME_WE)
-  add_executable(opencl_${name} ${file})
-  set_target_properties(opencl_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(opencl_${name} PRIVATE glassmm_inspect PkgConfig::CMOCKA)
-  target_compile_definitions(opencl_${name} PRIVATE GLASSMM_OPENCL_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
-  string(REGEX REPLACE "^test_" "opencl." test ${name})
-  add_test(NAME ${test} COMMAND opencl_${name})
-  set_tests_properties(${test} PROPERTIES LABELS opencl SKIP_RETURN_CODE 77
-                       ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
-endforeach()
+glassmm_add_inspect_tests(SKIP_RETURN_CODE 77 ENVIRONMENT POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache)
 # It needs no device, so it can run under the sanitizers with the library's tests.
 set_property(TEST opencl.formatter APPEND PROPERTY LABELS library)
 target_compile_definitions(opencl_test_records PRIVATE GLASSMM_SOURCE="${PROJECT_SOURCE_DIR}")

@@ -27,10 +27,7 @@ static device oclgrind, pocl;
     if (!strstr(text, part))     \
     fail_msg("no `%s` in:\n%s", part, text)
 
-static char *data_path(const char *name)
-{
-    return g_build_filename(GLASSMM_OPENCL_DATA, "rewrite", name, NULL);
-}
+static char *data_path(const char *name) { return g_build_filename(DATA_FOLDER, "rewrite", name, NULL); }
 
 static char *read_data(const char *name)
 {

@@ -1,15 +1,2 @@
 glassmm_add_pytests()
-
-file(GLOB files CONFIGURE_DEPENDS test_*.c)
-foreach(file IN LISTS files)
-  get_filename_component(name ${file} NAME_WE)
-  # They may build kernels, so they lie where the command does and find the same harness.
-  add_executable(trace_${name} ${file})
-  set_target_properties(trace_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  target_link_libraries(trace_${name} PRIVATE glassmm_inspect PkgConfig::CMOCKA)
-  target_compile_definitions(trace_${name} PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
-  add_dependencies(trace_${name} glassmm_harness)
-  string(REGEX REPLACE "^test_" "trace." test ${name})
-  add_test(NAME ${test} COMMAND trace_${name})
-  set_tests_properties(${test} PROPERTIES LABELS trace)
-endforeach()
+glassmm_add_inspect_tests()
