@@ -6,6 +6,18 @@
 
 typedef enum { EXIT_DONE = 0, EXIT_FAULT_FOUND = 1, EXIT_CANNOT = 2 } exit_status;
 
+typedef struct {
+    const char *name;
+    exit_status (*run)(int argc, char **argv, GError **error);
+    const char *summary;
+} subcommand;
+
+/* The last has no name. */
+extern const subcommand subcommands[];
+
+/* Null if there is none. */
+const subcommand *subcommand_find(const char *name);
+
 exit_status command_mul(int argc, char **argv, GError **error);
 exit_status command_bench(int argc, char **argv, GError **error);
 exit_status command_check(int argc, char **argv, GError **error);

@@ -5,9 +5,55 @@
 
 #include <math.h>
 
+/* Set while console_syntax_of waits for its answer. */
+static command_syntax *wanted_syntax;
+
+command_syntax console_syntax_of(const subcommand *command)
+{
+    command_syntax syntax = {0};
+    g_autofree char *name = g_strdup(command->name);
+    wanted_syntax = &syntax;
+    command->run(2, (char *[]){name, "--help", NULL}, NULL);
+    wanted_syntax = NULL;
+    return syntax;
+}
+
+static command_syntax copy_syntax(const command_help *help, const GOptionEntry *options)
+{
+    command_syntax syntax = {help, g_array_new(TRUE, TRUE, sizeof(GOptionEntry))};
+    for (; options->long_name; options++) {
+        if (!g_str_equal(options->long_name, G_OPTION_REMAINING))
+            g_array_append_vals(syntax.options, options, 1);
+    }
+    return syntax;
+}
+
+const GOptionEntry *console_find_option(const GOptionEntry *options, const char *word)
+{
+    for (const GOptionEntry *o = options; word[0] == '-' && word[1] && o->long_name; o++) {
+        if (word[1] == '-' ? word[2] && g_str_equal(word + 2, o->long_name)
+                           : word[1] == o->short_name && !word[2])
+            return o;
+    }
+    return NULL;
+}
+
+/* GOption's "[OPTION...]" has an ellipsis, which an ASCII locale would show as "?". */
+static void print_help(const char *text)
+{
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\u2026", "...", 0);
+    fputs(plain->str, stdout);
+}
+
 bool console_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *options,
                            GError **error)
 {
+    if (wanted_syntax) {
+        *wanted_syntax = copy_syntax(help, options);
+        return false;
+    }
+    g_set_print_handler(print_help);
     g_autofree char *command = g_strconcat("glassmm ", argv[0], NULL);
     g_set_prgname(command);
     g_autoptr(GOptionContext) context = g_option_context_new(help->operands);

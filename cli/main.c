@@ -1,6 +1,7 @@
 /* The glassmm command: finds the subcommand, runs it, and reports its failure. */
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/help/help.h"
 
 #include <errno.h>
 #include <glassmm/glassmm.h>
@@ -8,52 +9,50 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct {
-    const char *name;
-    exit_status (*run)(int argc, char **argv, GError **error);
-    const char *summary;
-} subcommand;
-
-static const subcommand subcommands[] = {
-    {"mul", command_mul, "multiply two matrices, from files or generated"},
-    {"bench", command_bench, "time the library beside others"},
-    {"check", command_check, "test a kernel, and say what is wrong with it"},
-    {"why", command_why, "list the terms that reach one element of a kernel's C"},
-    {"trace", command_trace, "show each instruction of a kernel, and what its lanes hold"},
-    {"explain", command_explain, "list a kernel's instructions, with what each is for"},
-    {"capture", command_capture, "print all that an OpenCL kernel's printf prints, in order"},
-    {"info", command_info, "show the CPU, the back ends and the threads"},
-};
-
 static void print_usage(FILE *stream)
 {
     fputs("Usage: glassmm COMMAND [OPTION...]\n\nMatrix multiplication you can see through.\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
-        fprintf(stream, "  %-9s %s\n", subcommands[i].name, subcommands[i].summary);
-    fputs("\n'glassmm COMMAND --help' gives a command's options and examples; 'glassmm --version' the "
+    for (const subcommand *s = subcommands; s->name; s++)
+        fprintf(stream, "  %-9s %s\n", s->name, s->summary);
+    fputs("\nExamples:\n"
+          "  glassmm mul --shape 1000x1000x1000 -o c.npy\n"
+          "  glassmm check mine.c\n"
+          "  glassmm why mine.c --element 4,18\n\n"
+          "'glassmm COMMAND --help' gives a command's options and examples; 'glassmm --version' the "
           "version.\n"
           "Exit status: 0 done, 1 a fault was found, 2 the job could not be done.\n",
           stream);
 }
 
+static exit_status run_subcommand(int argc, char **argv, GError **error)
+{
+    const subcommand *found = subcommand_find(argv[0]);
+    if (found)
+        return found->run(argc, argv, error);
+    g_set_error(error, GLASSMM_ERROR, 0, "unknown command '%s': 'glassmm --help' lists the commands",
+                argv[0]);
+    return EXIT_CANNOT;
+}
+
 static exit_status dispatch(int argc, char **argv, GError **error)
 {
     const char *name = argv[0];
-    if (g_str_equal(name, "--help") || g_str_equal(name, "-h") || g_str_equal(name, "help")) {
+    const bool wants_help =
+        g_str_equal(name, "--help") || g_str_equal(name, "-h") || g_str_equal(name, "help");
+    if (wants_help && argc > 1 && argv[1][0] != '-')
+        return run_subcommand(2, (char *[]){argv[1], "--help", NULL}, error);
+    if (wants_help)
         print_usage(stdout);
-        return EXIT_DONE;
-    }
-    if (g_str_equal(name, "--version")) {
+    else if (g_str_equal(name, "--version"))
         printf("glassmm %s\n", glass_version());
-        return EXIT_DONE;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++) {
-        if (g_str_equal(name, subcommands[i].name))
-            return subcommands[i].run(argc, argv, error);
-    }
-    g_set_error(error, GLASSMM_ERROR, 0, "unknown command '%s': 'glassmm --help' lists the commands", name);
-    return EXIT_CANNOT;
+    else if (g_str_equal(name, "--complete"))
+        help_complete(argc - 1, argv + 1);
+    else if (g_str_equal(name, "--manual"))
+        help_print_manual();
+    else
+        return run_subcommand(argc, argv, error);
+    return EXIT_DONE;
 }
 
 /* Runs at exit, because GOption's --help ends the process itself. */

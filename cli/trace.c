@@ -12,6 +12,8 @@ enum { DEFAULT_MAX_STEPS = 1000000 };
 
 static const command_help help = {
     .operands = "FILE... | PROGRAM --function NAME [-- ARG...] | FILE.tarmac",
+    .endings = KERNEL_ENDINGS "|tarmac",
+    .takes_programs = true,
     .summary = "Show each instruction of a matmul kernel, and the matrix elements, products and sums in the\n"
                "lanes that it writes. Without --shape, it takes a small one that fills the kernel's vectors.",
     .examples =

@@ -3,17 +3,27 @@ set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};${PROJECT_NAME};Unspecif
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The glassmm developers")
-set(CPACK_PACKAGE_DESCRIPTION "A fast GEMM library with its headers, its BLAS names and the glassmm command.")
+set(CPACK_PACKAGE_DESCRIPTION "A fast GEMM library with its headers and its BLAS names, and the glassmm command,
+which checks, traces and explains anyone's x86, Arm or OpenCL matmul kernel in matrix terms.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION math)
 # Depends is read off the binaries, so it cannot fall behind them.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # But for the Arm decoder's library, which the command loads only when it needs it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm19)
-# The tools that check builds a kernel with. Those for Arm kernels are large, so they are only suggested.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, g++, gcc, libc6-dev, qemu-user")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "clang-19, g++-aarch64-linux-gnu, gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, lld-19, oclgrind, pocl-opencl-icd | opencl-icd")
+# With these every subcommand does all that it can. The library, mul, bench and info need none of them.
+set(recommended
+  binutils g++ gcc libc6-dev                                          # x86 kernels
+  clang-19 gcc-aarch64-linux-gnu libc6-dev-arm64-cross lld-19 qemu-user  # Arm kernels; clang also reads listings and .cl
+  llvm-19                                                             # llvm-mca, for explain's estimate
+  oclgrind "pocl-opencl-icd | opencl-icd")                            # OpenCL kernels
+set(suggested
+  bash-completion man-db
+  g++-aarch64-linux-gnu  # Arm kernels in C++
+  ocl-icd-opencl-dev     # <glassmm/opencl.h> includes its headers
+  pkg-config)
+list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+list(JOIN suggested ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 # Lets other packages work out their dependency on this one, and runs ldconfig on installation.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")

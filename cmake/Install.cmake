@@ -14,9 +14,24 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/glassmm TYPE INCLUDE ${unbuilt_h
 if(GLASSMM_BUILD_COMMAND)
   install(TARGETS glassmm_command)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS
+          PATTERN build EXCLUDE)
+  install(FILES ${PROJECT_SOURCE_DIR}/cli/help/glassmm.bash RENAME glassmm
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
   # The command looks in ../lib/glassmm, whatever the system calls its library folder.
   install(DIRECTORY ${GLASSMM_SUPPORT_DIR} DESTINATION lib OPTIONAL USE_SOURCE_PERMISSIONS
           PATTERN qemu-aarch64 EXCLUDE)
+endif()
+
+# The command writes most of its own man page, so it has to run here.
+if(GLASSMM_BUILD_COMMAND AND NOT CMAKE_CROSSCOMPILING AND NOT GLASSMM_SANITIZE)
+  set(page ${package_files}/glassmm.1)
+  set(template ${PROJECT_SOURCE_DIR}/cli/help/glassmm.1.in)
+  add_custom_command(OUTPUT ${page}.gz DEPENDS glassmm_command ${template} ${CMAKE_CURRENT_LIST_DIR}/ManPage.cmake
+    COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:glassmm_command> -DTEMPLATE=${template} -DPAGE=${page}
+            -DVERSION=${PROJECT_VERSION} -P ${CMAKE_CURRENT_LIST_DIR}/ManPage.cmake VERBATIM)
+  add_custom_target(glassmm_man_page ALL DEPENDS ${page}.gz)
+  install(FILES ${page}.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 
 # A QEMU that lies in the checkout is copied, with the libraries beside it, since the checkout may go away.

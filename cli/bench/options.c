@@ -11,12 +11,14 @@ enum { DEFAULT_ROUNDS = 5, MAX_ROUNDS = 1000, MAX_THREADS = 256, MAX_RANDOM_SHAP
 enum { QUICK_ROUNDS = 2, QUICK_LARGEST_CUBE = 1000 };
 
 static const command_help help = {
-    .summary = "Times glassmm beside other libraries, and checks every library's result.\n"
+    .summary = "Time glassmm beside other libraries, and check every library's result.\n"
                "With neither --shape nor --random it runs the standard suite.",
-    .examples = "  glassmm bench --shape 1000x1000x1000\n"
+    .examples = "Examples:\n"
+                "  glassmm bench --shape 1000x1000x1000\n"
                 "  glassmm bench --peer libopenblas.so.0 --type f32 --type f64 --threads 1 --threads 2\n"
                 "  glassmm bench --peer libopenblas.so.0 --random 30 --json\n"
-                "  glassmm bench --backend opencl --peer libclblast.so.1 --shape 512x512x512",
+                "  glassmm bench --backend opencl --peer libclblast.so.1 --shape 512x512x512\n\n"
+                "Exit status: 0 done, 1 a result was wrong, 2 the job could not be done.\n",
 };
 
 /* The options that need checking, as they were typed. */
@@ -145,14 +147,13 @@ bool bench_options_parse(int argc, char **argv, bench_options *out, GError **err
         {"shape", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed.shapes, "A product to time (repeatable)", "MxNxK"},
         {"peer", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &out->peers, "A library to compare with (repeatable)",
          "LIB.so"},
-        {"type", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed.types, "f32 (default), f64 or i32 (repeatable)",
-         "T"},
+        {"type", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed.types, "By default f32 (repeatable)", "f32|f64|i32"},
         {"range", 0, 0, G_OPTION_ARG_STRING, &typed.range, "For i32: values from -N to N (default: all)",
          "N"},
         {"threads", 0, 0, G_OPTION_ARG_STRING_ARRAY, &typed.threads, "For every library (repeatable)", "N"},
         {"transpose-a", 0, 0, G_OPTION_ARG_NONE, &typed.transpose_a, "Store A of each --shape as KxM", NULL},
         {"transpose-b", 0, 0, G_OPTION_ARG_NONE, &typed.transpose_b, "Store B of each --shape as NxK", NULL},
-        {"backend", 0, 0, G_OPTION_ARG_STRING, &out->backend, "The back end of glassmm to time", "NAME"},
+        {"backend", 0, 0, G_OPTION_ARG_STRING, &out->backend, "The back end of glassmm to time", "BACKEND"},
         {"device", 0, 0, G_OPTION_ARG_STRING, &out->device, "For opencl: part of the device's name", "NAME"},
         {"rounds", 0, 0, G_OPTION_ARG_STRING, &typed.rounds, "Keep the best of N rounds (default 5)", "N"},
         {"quick", 0, 0, G_OPTION_ARG_NONE, &typed.quick, "2 rounds, and no cube over 1000 in the suite",

@@ -7,6 +7,7 @@ enum { AXES = 3, SMALLEST_BUFFER = 1024 };
 
 static const command_help help = {
     .operands = "KERNEL.cl | -- PROGRAM [ARG...]",
+    .endings = "cl",
     .summary =
         "Print all that an OpenCL kernel's printf calls print, in a fixed order: by launch, group,\n"
         "work-item and sequence. A kernel is launched once, as check would. A program runs unchanged,\n"

@@ -6,6 +6,8 @@
 
 static const command_help help = {
     .operands = "FILE... | PROGRAM --function NAME [-- ARG...] | FILE.lst",
+    .endings = KERNEL_ENDINGS "|tarmac|lst",
+    .takes_programs = true,
     .summary =
         "List a matmul kernel's instructions and loops, with what each does to the matrices, what its\n"
         "hot loop costs, and what would make it faster. What cannot run is explained statically.",

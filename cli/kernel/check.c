@@ -8,6 +8,7 @@
 
 static const command_help help = {
     .operands = "FILE...",
+    .endings = KERNEL_ENDINGS "|cl",
     .summary = "Build a matmul kernel (.c .cpp .s .S .o .so .cl), work out how to call it, test it, and say "
                "what is\n"
                "wrong. The options override what is worked out. The kernel runs with your rights.",

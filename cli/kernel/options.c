@@ -45,7 +45,7 @@ static GArray *list_options(const GOptionEntry *own, request *r, option_texts *t
         {"multiple-of", 0, 0, text, &texts->multiple_of, "The kernel takes only such sizes", "M=16,K=8"},
         {"align", 0, 0, text, &texts->align, "The kernel may assume matrices this aligned", "BYTES"},
         {"scratch-bytes", 0, 0, text, &r->scratch_bytes, "The scratch it needs, such as 4*up(M,64)*K", "E"},
-        {"target", 0, 0, text, &texts->target, "x86, avx2, avx512, neon, sve, sme, sme2 or opencl", "NAME"},
+        {"target", 0, 0, text, &texts->target, "x86, avx2, avx512, neon, sve, sme, sme2 or opencl", "TARGET"},
         {"vl", 0, 0, text, &texts->vl, "For SVE and SME: the vector length, 128 to 2048", "BITS"},
         {"device", 0, 0, text, &r->device, "For OpenCL: part of the device's name", "NAME"},
         {"global", 0, 0, text, &r->global, "The global size, such as up(N,16),up(M,16)", "E,..."},
@@ -63,11 +63,8 @@ static GArray *list_options(const GOptionEntry *own, request *r, option_texts *t
 
 static bool awaits_value(const GOptionEntry *options, const char *word)
 {
-    for (const GOptionEntry *o = options; word[0] == '-' && word[1] && o->long_name; o++) {
-        if (word[1] == '-' ? g_str_equal(word + 2, o->long_name) : word[1] == o->short_name && !word[2])
-            return o->arg != G_OPTION_ARG_NONE;
-    }
-    return false;
+    const GOptionEntry *option = console_find_option(options, word);
+    return option && option->arg != G_OPTION_ARG_NONE;
 }
 
 /* People write -DTILE=8 and -Iinclude, as for a compiler, but GOption wants two words. */

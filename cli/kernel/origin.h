@@ -28,8 +28,8 @@ typedef struct {
 /* Reads the options that say what to run or read, and the subcommand's `own` with them. */
 bool origin_parse_options(int argc, char **argv, const command_help *help, const GOptionEntry *own,
                           origin *out, GError **error);
-/* Fails for an OpenCL kernel, whose instructions `subcommand` cannot show. */
-bool origin_has_instructions(const origin *o, const char *subcommand, GError **error);
+/* Fails for an OpenCL kernel, whose instructions `command` cannot show. */
+bool origin_has_instructions(const origin *o, const char *command, GError **error);
 /* Likewise, for a subcommand that only calls a kernel. */
 bool origin_parse_call_options(int argc, char **argv, const command_help *help, const GOptionEntry *own,
                                origin *out, GError **error);

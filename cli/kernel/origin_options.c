@@ -91,9 +91,9 @@ bool origin_parse_call_options(int argc, char **argv, const command_help *help, 
         {"alpha", 0, 0, text, &alpha, "The value of alpha; by default 1", "X"},
         {"beta", 0, 0, text, &beta, "The value of beta; by default 0", "X"},
         {"fill", 0, 0, text, &out->fill, "Show values: random, or 1 + the row-major index", "random|index"},
-        {"matrix-a", 0, 0, text, &out->matrix_files[0], "Show values, with A from this file", "FILE"},
-        {"matrix-b", 0, 0, text, &out->matrix_files[1], "Likewise B", "FILE"},
-        {"matrix-c", 0, 0, text, &out->matrix_files[2], "Likewise what C holds before the call", "FILE"},
+        {"matrix-a", 0, 0, text, &out->matrix_files[0], "Show values, with A from this file", "MATRIX"},
+        {"matrix-b", 0, 0, text, &out->matrix_files[1], "Likewise B", "MATRIX"},
+        {"matrix-c", 0, 0, text, &out->matrix_files[2], "Likewise what C holds before the call", "MATRIX"},
     };
     g_autoptr(GArray) options = console_join_options(own, shared, G_N_ELEMENTS(shared));
     if (!kernel_parse_options(argc, argv, help, &g_array_index(options, GOptionEntry, 0), &out->request,
@@ -129,13 +129,13 @@ bool origin_parse_options(int argc, char **argv, const command_help *help, const
     return options_suit_kind(out, error);
 }
 
-bool origin_has_instructions(const origin *o, const char *subcommand, GError **error)
+bool origin_has_instructions(const origin *o, const char *command, GError **error)
 {
     return !source_is_opencl(&o->request) ||
            fail(error,
                 "%s shows a CPU's instructions, and an OpenCL device does not show its own: "
                 "`glassmm why` follows one element, and `glassmm capture` shows values",
-                subcommand);
+                command);
 }
 
 static bool is_same_file(const char *one, const char *other)

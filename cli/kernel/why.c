@@ -16,6 +16,8 @@ static const double probing_share = 0.75;
 
 static const command_help help = {
     .operands = "(FILE... | PROGRAM --function NAME | FILE.tarmac) --element I,J",
+    .endings = KERNEL_ENDINGS "|cl|tarmac",
+    .takes_programs = true,
     .summary =
         "List the products that reach C[I][J] in a matmul kernel, against those that should, and show\n"
         "the way that each took, or where it was dropped.\n"

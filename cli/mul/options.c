@@ -4,6 +4,7 @@
 
 static const command_help help = {
     .operands = "A B",
+    .endings = MATRIX_ENDINGS,
     .summary =
         "Multiply two matrices: .npy, .csv, .tsv, .txt or Matrix Market files, or - for standard input.\n"
         "Without -o the product is printed: as CSV into a pipe or file, abridged on a terminal.",
@@ -43,7 +44,7 @@ static bool collect_options(int argc, char **argv, mul_request *request, option_
         {"transpose-b", 0, 0, flag, &request->transpose[1], "Use the transpose of B", NULL},
         {"type", 0, 0, text, &texts->type, "Compute in this type, not the one the inputs suggest",
          "f32|f64|i32"},
-        {"backend", 0, 0, text, &request->backend, "Use this back end; 'glassmm info' lists them", "NAME"},
+        {"backend", 0, 0, text, &request->backend, "Use this back end; 'glassmm info' lists them", "BACKEND"},
         {"device", 0, 0, text, &request->device, "For opencl: part of the device's name", "NAME"},
         {"vl", 0, 0, text, &texts->vl, "For sme and sme2: the vector length, 128 to 2048", "BITS"},
         {"verify", 0, 0, flag, &request->verify, "Check the product against an independent reference", NULL},

@@ -4,8 +4,9 @@
 
 #include "inspect/base/error.h"
 
-#define EMULATOR_SME2_REMEDY \
-    "put QEMU 10.2 or later on PATH or in GLASSMM_QEMU; conda-forge has it as qemu-execve-aarch64"
+#define EMULATOR_SME2_REMEDY                                                                        \
+    "put QEMU 10.2 or later on PATH or in GLASSMM_QEMU; conda-forge has it as qemu-execve-aarch64 " \
+    "('man glassmm' has the commands)"
 
 typedef enum { ARM_NEON, ARM_SVE, ARM_SME, ARM_SME2 } arm_target;
 

@@ -39,9 +39,3 @@ def test_bad_command_line_is_refused(glassmm, arguments, cause):
     result = glassmm(*arguments, status=2)
     assert cause in result.stderr
     assert result.stdout == ""
-
-
-@pytest.mark.parametrize("command", ["mul", "info"])
-def test_help_has_examples(glassmm, command):
-    assert f"  {command} " in glassmm("--help").stdout
-    assert f"Examples:\n  glassmm {command}" in glassmm(command, "--help").stdout

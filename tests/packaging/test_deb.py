@@ -1,10 +1,12 @@
 """The .deb holds a whole, working installation and names what it depends on."""
 
+import re
 import shutil
 
 import pytest
 from consumer import (
     BUILD,
+    CHECKOUT,
     EXAMPLE,
     EXAMPLE_OUTPUT,
     SUPPORT,
@@ -36,13 +38,15 @@ def root(deb):
     "pattern",
     [
         "usr/bin/glassmm",
-        "usr/include/glassmm/glassmm.h",
         "usr/lib/**/libglassmm.a",
         "usr/lib/**/libglassmm.so",
         "usr/lib/**/libglassmm.so.0",
         "usr/lib/**/libglassmm_blas.so",
         "usr/lib/**/pkgconfig/glassmm.pc",
         "usr/share/doc/glassmm/install.md",
+        "usr/share/doc/glassmm/examples/kernels/lost_tail.c",
+        "usr/share/man/man1/glassmm.1.gz",
+        "usr/share/bash-completion/completions/glassmm",
     ],
 )
 def test_holds(root, pattern):
@@ -50,11 +54,24 @@ def test_holds(root, pattern):
     assert [file.is_file() for file in public] == [True]
 
 
+def test_holds_every_public_header(root):
+    assert files_under(root / "usr/include") == files_under(CHECKOUT / "include")
+
+
+def test_names_every_package_that_the_command_asks_for(deb):
+    sources = "".join(file.read_text() for file in (CHECKOUT / "inspect").rglob("*.c"))
+    asked = set(re.findall(r'(?:\.package = "|command_new\([^()]*, ")([^"]+)"', sources))
+    assert {"clang-19", "llvm-19", "binutils", "g++-aarch64-linux-gnu"} <= asked
+    asked |= {"qemu-user", "oclgrind", "pocl-opencl-icd", "lld-19", "libc6-dev-arm64-cross"}
+    fields = run("dpkg-deb", "--field", deb, "Depends", "Recommends", "Suggests")
+    assert asked - set(re.split(r"[\s,]+", fields)) == set()
+
+
 def test_depends_on_run_time_libraries_alone(deb):
     names = {entry.split()[0] for entry in run("dpkg-deb", "--field", deb, "Depends").split(",")}
     # Later releases of Debian add t64 to some names.
     assert {"libc6", "libcsv3", "libglib2.0-0", "libjansson4"} <= {name.removesuffix("t64") for name in names}
-    assert "libllvm19" in names
+    assert {"libllvm19", "ocl-icd-libopencl1"} <= names
     assert [name for name in names if name.endswith("-dev") or "cmocka" in name] == []
 
 
