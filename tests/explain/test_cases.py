@@ -90,7 +90,7 @@ def test_the_posters_questions_are_answered_at_the_files_own_lines(explain, shar
 
 def test_clangs_triple_loop_gets_the_same_answers(explain, need):
     need("avx512")
-    source = ROOT / "tests/explain/data/triple_loop.c"
+    source = ROOT / "examples/kernels/triple_loop.c"
     options = ["--cc", "clang-14", "--cflags", "-O3 -march=knl", "--max-steps", 4000, *UNTIMED]
     assert_gathers_columns(explain(source, *options, *KNL_OPTIONS))
 
