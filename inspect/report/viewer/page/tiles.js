@@ -1,0 +1,94 @@
+/* Draws ZA's tiles as grids. */
+import { byId, clamp, make } from "./dom.js";
+import { Axis, Grid, RULER } from "./grid.js";
+import { origin } from "./history.js";
+import { blockName, briefNumber, depthOf, hueOf, tipFor } from "./labels.js";
+import { isLit } from "./moment.js";
+import { recording, update, view } from "./view.js";
+
+/** @import { Lane } from "./recording.js" */
+/** @import { Moment } from "./moment.js" */
+
+const CAPTION_HEIGHT = 28;
+const MOST_PITCH = 52;
+
+export class Tiles {
+    /** @param {Moment} moment */
+    constructor(moment) {
+        this.moment = moment;
+        this.pitch = 0;
+        this.tiles = moment.tiles.map((_, tile) => this.addTile(tile));
+        byId("za").hidden = this.tiles.length === 0;
+    }
+
+    /** @param {number} tile */
+    addTile(tile) {
+        const side = recording.zaSide;
+        const name = `za${tile}.${"bhsdq"[Math.log2(recording.zaElementBytes)]}`;
+        const laneAt = (/** @type {number} */ row, /** @type {number} */ column) =>
+            this.moment.tiles[tile][row * side + column];
+        const grid = new Grid(new Axis(side), new Axis(side), {
+            name,
+            look: (row, column) => this.look(laneAt(row, column)),
+            tip: (row, column) => {
+                const lane = laneAt(row, column);
+                return lane ? tipFor(lane, `${name}[${row}][${column}]`) : `${name}[${row}][${column}]\nnot written yet`;
+            },
+            choose: (row, column) => {
+                const lane = laneAt(row, column);
+                update({ selection: lane && { lane } });
+            },
+            scrolled: () => {},
+        });
+        const holds = make("span", "");
+        const figure = make("figure", "", make("figcaption", "", make("b", "", name), "\n", holds), grid.canvas);
+        figure.id = `tile-${tile}`;
+        byId("tiles").append(figure);
+        return { grid, holds };
+    }
+
+    /** @param {Lane | null} lane @returns {import("./grid.js").Look} */
+    look(lane) {
+        if (!lane) return { hue: "other", depth: 0 };
+        const { label } = lane;
+        const picked = view.selection?.lane;
+        const text = () =>
+            label?.matrix && !view.numbers
+                ? `${label.row},${label.column}`
+                : briefNumber(lane.value, Math.max(4, Math.floor(this.pitch / 8)));
+        return {
+            hue: label ? hueOf(label) : "other",
+            depth: depthOf(label),
+            lit: !!label && isLit(this.moment, lane),
+            chosen: picked && origin(picked).key === origin(lane).key,
+            text,
+        };
+    }
+
+    /** Takes the number of tiles in a row that gives the largest cells. */
+    fit() {
+        const pane = byId("tiles");
+        const count = this.tiles.length;
+        const pitchWith = (/** @type {number} */ across) => {
+            const width = (pane.clientWidth - 8) / across - RULER.left - 5;
+            const height = (pane.clientHeight - 4) / (count / across) - RULER.top - 5 - CAPTION_HEIGHT;
+            return Math.min(width, height) / recording.zaSide;
+        };
+        const across = [2, 1, 4, 8].filter((n) => n <= count).reduce((x, y) => (pitchWith(y) > pitchWith(x) ? y : x));
+        pane.style.gridTemplateColumns = `repeat(${across}, auto)`;
+        this.pitch = clamp(Math.floor(pitchWith(across)), 2, MOST_PITCH);
+    }
+
+    /** @param {Moment} moment */
+    show(moment) {
+        this.moment = moment;
+        if (this.tiles.length === 0) return;
+        this.fit();
+        this.tiles.forEach(({ grid, holds }, tile) => {
+            const labels = moment.tiles[tile].flatMap((lane) => lane?.label ?? []);
+            holds.textContent = holds.title = (labels.length && blockName(labels)) || "";
+            holds.className = labels.length ? `label ${hueOf(labels[0])}` : "";
+            grid.paint(this.pitch);
+        });
+    }
+}
