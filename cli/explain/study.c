@@ -49,13 +49,27 @@ static bool refuse_run(const GError *failure, GError **error)
     return fail(error, "%s\n  --static explains the code without running it", failure->message);
 }
 
-/* Options that tell how to call a kernel show that a run is expected, so only the CPU excuses its lack. */
+/* Why no Arm code can be watched here, or null if it can. */
+static char *lack_of_emulator(isa kind)
+{
+    g_auto(launcher) qemu = {0};
+    g_autoptr(GError) lack = NULL;
+    if (kind != ISA_A64 || launcher_init_for_tracing(&qemu, ARM_NEON, 0, false, &lack))
+        return NULL;
+    return g_strdup(lack->message);
+}
+
+/* Options that tell how to call a kernel show that a run is expected, so only the machine excuses its lack.
+ */
 static bool read_instead(study *s, const origin *o, const GError *failure, GError **error)
 {
     const request *r = &o->request;
     s->listing = read_kernel(s, r, error);
     if (!s->listing)
         return false;
+    s->static_reason = lack_of_emulator(s->listing->isa);
+    if (s->static_reason)
+        return true;
     if (s->unrun && s->unrun->target > target_limit(target_isa(s->unrun->target)))
         s->static_reason = g_strdup_printf("this CPU lacks %s", target_title(s->unrun->target));
     else if (r->args || r->shape_count || o->matrix_files[MATRIX_A])
@@ -91,6 +105,9 @@ static bool find_listing(study *s, origin *o, bool is_static, GError **error)
     g_autoptr(GError) failure = NULL;
     if (origin_prepare(o, &failure))
         return (s->listing = listing_of_program(o->subject->program, error)) != NULL;
+    g_autofree char *lack = o->subject ? lack_of_emulator(target_isa(o->subject->program->target)) : NULL;
+    if (lack)
+        g_clear_pointer(&o->subject, subject_close);
     if (!o->subject && !r->builtin)
         return read_instead(s, o, failure, error);
     g_propagate_error(error, g_steal_pointer(&failure));
@@ -190,9 +207,11 @@ static bool observe_if_possible(study *s, origin *o, GError **error)
         g_free(s->static_reason);
         s->static_reason = g_strdup("this CPU lacks AVX-512");
     }
+    if (!ran && !s->static_reason && !o->request.builtin)
+        s->static_reason = lack_of_emulator(s->listing->isa);
     if (s->static_reason) {
         explanation_free(s->explanation);
-        s->explanation = explanation_new(s->listing, 0);
+        s->explanation = explanation_new(s->listing, o->request.vl / 8);
         return true;
     }
     return ran || refuse_run(failure, error);
