@@ -24,7 +24,12 @@ set(suggested
   pkg-config)
 list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 list(JOIN suggested ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
-# Lets other packages work out their dependency on this one, and runs ldconfig on installation.
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# shlibs lets other packages work out their dependency on this one. CPack's own would warn about the plugins.
+file(GENERATE OUTPUT ${package_files}/shlibs CONTENT
+"libglassmm $<TARGET_PROPERTY:glassmm,SOVERSION> glassmm (>= ${PROJECT_VERSION})
+libglassmm_blas $<TARGET_PROPERTY:glassmm_blas,SOVERSION> glassmm (>= ${PROJECT_VERSION})
+")
+file(GENERATE OUTPUT ${package_files}/triggers CONTENT "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${package_files}/shlibs ${package_files}/triggers)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)

@@ -1,5 +1,6 @@
 """The .deb holds a whole, working installation and names what it depends on."""
 
+import json
 import re
 import shutil
 
@@ -86,11 +87,74 @@ def test_stripped_library_serves_a_consumer(root, tmp_path):
     assert run(build_project(project, f"-DCMAKE_PREFIX_PATH={root / 'usr'}") / "multiply") == EXAMPLE_OUTPUT
 
 
-def test_stripped_command_checks_a_kernel_with_the_recommended_compiler(deb, root):
-    assert "gcc" in run("dpkg-deb", "--field", deb, "Recommends")
-    kernel = EXAMPLE.parent / "kernels" / "plain.c"
-    assert ": correct on 1 shape" in run(root / "usr/bin/glassmm", "check", kernel, "--shape", "2x3x4")
+def test_tells_other_packages_how_to_depend_on_it(deb):
+    assert run("dpkg-deb", "--info", deb, "shlibs").splitlines() == [
+        f"{library} 0 glassmm (>= {VERSION})" for library in ("libglassmm", "libglassmm_blas")
+    ]
+    assert "ldconfig" in run("dpkg-deb", "--info", deb, "triggers")
 
 
-def test_stripped_command_runs(root):
-    assert "portable" in run(root / "usr/bin/glassmm", "info")
+def test_every_user_can_read_all_of_it(deb):
+    modes = {line.split()[0] for line in run("dpkg-deb", "--contents", deb).splitlines()}
+    assert {mode[7:] for mode in modes if not mode.startswith("l")} == {"r--", "r-x"}
+
+
+@pytest.fixture
+def installed(root, tmp_path):
+    """installed(*arguments) runs the package's command in an empty folder, and returns what it prints."""
+
+    def run_there(*arguments, **environment):
+        return run(root / "usr/bin/glassmm", *arguments, cwd=tmp_path, **environment)
+
+    return run_there
+
+
+@pytest.fixture(scope="module")
+def kernels(root):
+    return root / "usr/share/doc/glassmm/examples/kernels"
+
+
+def test_command_finds_its_harness_and_library(installed, kernels):
+    for kernel in ([kernels / "plain.c"], ["--builtin", "portable"]):
+        assert ": correct on 1 shape" in installed("check", *kernel, "--shape", "2x3x4")
+
+
+def test_command_finds_its_arm_files(installed, kernels, need):
+    need("sme2")
+    qemu = (SUPPORT / "qemu-aarch64").resolve()
+    product = ["mul", "--shape", "1x1x2", "--fill", "index", "--type", "i32", "--backend", "sme2"]
+    assert installed(*product, GLASSMM_QEMU=qemu) == "5\n"
+    trace = installed("trace", kernels / "plain.c", "--target", "neon", "--shape", "1x1x2", GLASSMM_QEMU=qemu)
+    assert "C[0][0]{k=0..1}" in trace
+
+
+def test_command_finds_its_opencl_runner_twin_and_layer(installed, root, kernels):
+    way = installed("why", kernels / "tiled_printf.cl", "--shape", "2x2x2", "--element", "1,1")
+    assert "with the kernel compiled for this CPU" in way
+    installed(
+        "capture",
+        "--",
+        "sh",
+        "-c",
+        'test "$OPENCL_LAYERS" -ef "$0"',
+        root / "usr/lib/glassmm/capture-layer.so",
+    )
+
+
+@needs_arm_build
+@pytest.mark.parametrize("target", ["neon", "sme2"])
+def test_with_debians_qemu_explain_reads_arm_code_and_says_how_to_run_it(
+    installed, kernels, tmp_path, need, target
+):
+    need("neon")
+    old = tmp_path / "qemu"
+    old.write_text(
+        '#!/bin/sh\n[ "$1" = --version ] && exec echo qemu-aarch64 version 7.2.22\n'
+        f'exec "{SUPPORT}/qemu-aarch64" "$@"\n'
+    )
+    old.chmod(0o755)
+    report = json.loads(
+        installed("explain", kernels / "plain.c", "--target", target, "--json", GLASSMM_QEMU=old)
+    )
+    assert report["static"]
+    assert "qemu-execve-aarch64" in report["static_reason"]
