@@ -29,17 +29,52 @@ static bool is_needed(const course *c, factor cell)
            (cell.matrix == MATRIX_A ? row == f->row : column == f->column);
 }
 
+static bool came_by(const fate *t, uint64_t load)
+{
+    for (size_t side = 0; side < 2 && t->kind == FATE_ARRIVED; side++) {
+        const hop *h = last_hop(t->legs[side], HOP_LOAD);
+        if (h && h->at.step == load)
+            return true;
+    }
+    return false;
+}
+
 /* A load may rightly serve several products, and then only the pairing is at fault. */
 static bool serves_only_once(uint64_t load, const GArray *fates)
 {
     for (const fate *t = fate_at(fates, 0); t < fate_at(fates, 0) + fates->len; t++) {
-        for (size_t side = 0; side < 2 && t->kind == FATE_ARRIVED; side++) {
-            const hop *h = last_hop(t->legs[side], HOP_LOAD);
-            if (h && h->at.step == load)
-                return false;
-        }
+        if (came_by(t, load))
+            return false;
     }
     return true;
+}
+
+/* Whether the load feeds another multiply too, which forms the foreign term for the element that owns it. */
+static bool serves_owner(const course *c, uint64_t load, const fate *foreign, uint64_t multiply)
+{
+    size_t at[2][2];
+    for (size_t side = 0; side < 2; side++) {
+        const factor cell = foreign->term.factors[side];
+        if (cell.matrix != side ||
+            !staged_element(&c->scene->matrices[side], cell.index, &at[side][0], &at[side][1]))
+            return false;
+    }
+    const size_t k = at[MATRIX_A][1];
+    g_autoptr(course) again = k == at[MATRIX_B][0]
+                                  ? course_start(c->inquest, &c->inquest->finding->trial, COURSE_WITH_HISTORY)
+                                  : NULL;
+    if (!again)
+        return false;
+    g_autoptr(follower) watcher =
+        follower_new(again->labeller, again->scene, at[MATRIX_A][0], at[MATRIX_B][1]);
+    while (course_next(again))
+        follower_watch(watcher, &again->step);
+    g_autoptr(GArray) fates = follower_fates(watcher, again->is_whole);
+    for (const fate *t = fate_at(fates, 0); t < fate_at(fates, 0) + fates->len; t++) {
+        if (came_by(t, load) && (size_t)t->k == k && t->legs[LEG_TERM]->len)
+            return g_array_index(t->legs[LEG_TERM], hop, 0).at.step != multiply;
+    }
+    return false;
 }
 
 /* The wrong factor's load, if the right one was never read, or else the multiply. */
@@ -57,7 +92,8 @@ static suspect suspect_mismatch(const course *c, const GArray *fates, const fate
         multiply.copy = last_hop(t->legs[side], HOP_COPY);
         if (load->kind == HOP_LOAD && serves_only_once(load->at.step, fates) &&
             (!g_hash_table_contains(loaded, cell_key(missing->term.factors[side])) ||
-             (!multiply.copy && !is_needed(c, wrong))))
+             (!multiply.copy && !is_needed(c, wrong))) &&
+            !serves_owner(c, load->at.step, t, multiply.step))
             return (suspect){.step = load->at.step, .deed = "loads the wrong factor"};
         break;
     }

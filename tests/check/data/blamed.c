@@ -200,3 +200,20 @@ void ignores_alpha(int M, int N, int K, float alpha, const float *A, const float
         }
     }
 }
+
+PLAIN(second_column_takes_the_first_ones_factor, float)
+{
+    EACH(i, M) {
+        for (int j = 0; j < N; j += 2) {
+            volatile float left = 0, right = 0;
+            EACH(k, K) {
+                const float b = B[k * N + j];
+                left += ((const volatile float *)A)[i * K + k] * b;
+                right += ((const volatile float *)A)[i * K + k] * b; /* here */
+            }
+            C[i * N + j] = left;
+            if (j + 1 < N)
+                C[i * N + j + 1] = right;
+        }
+    }
+}
