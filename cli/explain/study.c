@@ -59,8 +59,7 @@ static char *lack_of_emulator(isa kind)
     return g_strdup(lack->message);
 }
 
-/* Options that tell how to call a kernel show that a run is expected, so only the machine excuses its lack.
- */
+/* Options that tell how to call a kernel show that a run is expected, so only this machine excuses it. */
 static bool read_instead(study *s, const origin *o, const GError *failure, GError **error)
 {
     const request *r = &o->request;
@@ -105,9 +104,6 @@ static bool find_listing(study *s, origin *o, bool is_static, GError **error)
     g_autoptr(GError) failure = NULL;
     if (origin_prepare(o, &failure))
         return (s->listing = listing_of_program(o->subject->program, error)) != NULL;
-    g_autofree char *lack = o->subject ? lack_of_emulator(target_isa(o->subject->program->target)) : NULL;
-    if (lack)
-        g_clear_pointer(&o->subject, subject_close);
     if (!o->subject && !r->builtin)
         return read_instead(s, o, failure, error);
     g_propagate_error(error, g_steal_pointer(&failure));

@@ -77,8 +77,12 @@ bool origin_prepare(origin *o, GError **error)
 {
     if (o->kind != ORIGIN_KERNEL || (o->subject && o->subject->runner))
         return true;
-    return origin_build(o, error) && kernel_settle(o->subject, error) &&
-           scalars_suit(&o->scalars, o->subject, error) &&
+    /* A kernel that is built here and cannot be called leaves no subject, which is how explain tells. */
+    if (!o->subject)
+        o->subject = kernel_open(&o->request, error);
+    else if (!kernel_settle(o->subject, error))
+        return false;
+    return o->subject && scalars_suit(&o->scalars, o->subject, error) &&
            (!o->matrix_files[MATRIX_A] || read_matrices(o, error));
 }
 
