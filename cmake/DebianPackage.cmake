@@ -13,10 +13,14 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libllvm19)
 # With these every subcommand does all that it can. The library, mul, bench and info need none of them.
 set(recommended
-  binutils g++ gcc libc6-dev                                          # x86 kernels
-  clang-19 gcc-aarch64-linux-gnu libc6-dev-arm64-cross lld-19 qemu-user  # Arm kernels; clang also reads listings and .cl
-  llvm-19                                                             # llvm-mca, for explain's estimate
-  oclgrind "pocl-opencl-icd | opencl-icd")                            # OpenCL kernels
+  # x86 kernels
+  binutils g++ gcc libc6-dev
+  # Arm kernels. clang also assembles a listing, and builds an OpenCL kernel for this CPU.
+  binutils-aarch64-linux-gnu clang-19 gcc-aarch64-linux-gnu libc6-dev-arm64-cross lld-19 qemu-user
+  # llvm-mca, for explain's estimate
+  llvm-19
+  # OpenCL kernels
+  oclgrind "pocl-opencl-icd | opencl-icd")
 set(suggested
   bash-completion man-db
   g++-aarch64-linux-gnu  # Arm kernels in C++

@@ -128,16 +128,11 @@ def test_command_finds_its_arm_files(installed, kernels, need):
     assert "C[0][0]{k=0..1}" in trace
 
 
-def test_command_finds_its_opencl_runner_twin_and_layer(installed, root, kernels):
-    way = installed("why", kernels / "tiled_printf.cl", "--shape", "2x2x2", "--element", "1,1")
-    assert "with the kernel compiled for this CPU" in way
-    installed(
-        "capture",
-        "--",
-        "sh",
-        "-c",
-        'test "$OPENCL_LAYERS" -ef "$0"',
-        root / "usr/lib/glassmm/capture-layer.so",
+def test_command_finds_its_opencl_runner_twin_and_layer(installed, kernels):
+    kernel = [kernels / "tiled_printf.cl", "-DSIZE=4", "-DTILE=2"]
+    assert "with the kernel compiled for this CPU" in installed("why", *kernel, "--element", "1,1")
+    assert installed("capture", *kernel, "--item", "3,2", "--prefix").startswith(
+        "launch 1 group 1,1 item 3,2 "
     )
 
 
