@@ -3,6 +3,8 @@ include(CMakePackageConfigHelpers)
 
 set(package_files ${PROJECT_BINARY_DIR}/package-files)
 set(cmake_destination ${CMAKE_INSTALL_LIBDIR}/cmake/glassmm)
+# Modes are stated, not copied: whoever builds may have a umask that would shut other users out.
+set(for_all_to_run OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 set_target_properties(glassmm_static PROPERTIES EXPORT_NAME static)
 set_target_properties(glassmm_blas PROPERTIES EXPORT_NAME blas)
@@ -14,13 +16,13 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/glassmm TYPE INCLUDE ${unbuilt_h
 if(GLASSMM_BUILD_COMMAND)
   install(TARGETS glassmm_command)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS
-          PATTERN build EXCLUDE)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}
+          PATTERN build EXCLUDE PATTERN run PERMISSIONS ${for_all_to_run})
   install(FILES ${PROJECT_SOURCE_DIR}/cli/help/glassmm.bash RENAME glassmm
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
   # The command looks in ../lib/glassmm, whatever the system calls its library folder.
-  install(DIRECTORY ${GLASSMM_SUPPORT_DIR} DESTINATION lib OPTIONAL USE_SOURCE_PERMISSIONS
-          PATTERN qemu-aarch64 EXCLUDE)
+  install(DIRECTORY ${GLASSMM_SUPPORT_DIR} DESTINATION lib OPTIONAL
+          PATTERN qemu-aarch64 EXCLUDE PATTERN *-runner PERMISSIONS ${for_all_to_run})
 endif()
 
 # The command writes most of its own man page, so it has to run here.

@@ -24,7 +24,8 @@ pytestmark = pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="buil
 @pytest.fixture(scope="module")
 def deb(tmp_path_factory):
     folder = tmp_path_factory.mktemp("deb")
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder, cwd=folder)
+    as_make_does = 'umask 022 && cpack --config "$0" -B "$1"'
+    run("sh", "-c", as_make_does, BUILD / "CPackConfig.cmake", folder, cwd=folder)
     (package,) = folder.glob(f"glassmm_{VERSION}_*.deb")
     return package
 
