@@ -8,6 +8,13 @@ target_include_directories(glassmm_inspect PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(glassmm_inspect PUBLIC glassmm_static PkgConfig::GLIB PkgConfig::JANSSON m ${CMAKE_DL_LIBS})
 target_link_libraries(glassmm_inspect PUBLIC ${ZYDIS_LIBRARY})
 
+set(viewer ${CMAKE_CURRENT_SOURCE_DIR}/report/viewer)
+file(GLOB page_files CONFIGURE_DEPENDS ${viewer}/page/*.html ${viewer}/page/*.css ${viewer}/page/*.js)
+list(FILTER page_files EXCLUDE REGEX "\\.config\\.js$")
+add_custom_command(OUTPUT page_files.c DEPENDS ${page_files} ${viewer}/Embed.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=page_files.c -P ${viewer}/Embed.cmake)
+target_sources(glassmm_inspect PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)
+
 pkg_check_modules(ELFUTILS REQUIRED IMPORTED_TARGET libdw libelf)
 target_link_libraries(glassmm_inspect PUBLIC PkgConfig::ELFUTILS)
 

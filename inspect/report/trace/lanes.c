@@ -75,7 +75,7 @@ int64_t number_integer(const uint8_t *bytes, unsigned size)
     return size == 4 ? (int32_t)number : number;
 }
 
-static double number_float(const uint8_t *bytes, unsigned size)
+double number_float(const uint8_t *bytes, unsigned size)
 {
     float narrow;
     double wide;

@@ -56,6 +56,8 @@ typedef struct {
 number_type lane_type(const scene *where, const labelled_step *step, const labelled_operand *o);
 /* Of at most 8 bytes. Those of 4 and 8 have a sign. */
 int64_t number_integer(const uint8_t *bytes, unsigned size);
+/* Of 4 or 8 bytes. */
+double number_float(const uint8_t *bytes, unsigned size);
 /* To six digits, and what looks like an address in hex. */
 void number_print(GString *to, number_type type, const uint8_t *bytes);
 /* Exactly. What JSON has no number for is a string. */
