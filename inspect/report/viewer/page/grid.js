@@ -163,7 +163,7 @@ function paintCell(pen, x, y, side, look) {
     }
     pen.globalAlpha = 1;
     const text = side >= 22 && look.text?.();
-    pen.fillStyle = look.lit ? palette.panel : palette.ink;
+    if (text || look.stored) pen.fillStyle = look.lit ? palette.panel : palette.ink;
     if (look.stored) {
         pen.beginPath();
         pen.moveTo(x + side, y + side * 0.68);
@@ -173,11 +173,18 @@ function paintCell(pen, x, y, side, look) {
     }
     if (look.wrong) paintCross(pen, x, y, side);
     else if (text) pen.fillText(text, x + side / 2, y + side / 2 + 0.5, side - 3);
-    if (look.chosen || look.related) {
-        pen.strokeStyle = palette.ink;
-        pen.lineWidth = look.chosen ? Math.min(3, side / 3) : Math.min(1.25, side / 8);
-        pen.strokeRect(x + pen.lineWidth / 2, y + pen.lineWidth / 2, side - pen.lineWidth, side - pen.lineWidth);
-    }
+    if (look.chosen) paintFrame(pen, x, y, side, Math.min(4, side / 2), palette.panel);
+    if (look.chosen || look.related) paintFrame(pen, x, y, side, clamp(side / 8, 0.5, look.chosen ? 2.5 : 1.25), palette.ink);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} x @param {number} y @param {number} side @param {number} width @param {string} colour
+ */
+function paintFrame(pen, x, y, side, width, colour) {
+    pen.strokeStyle = colour;
+    pen.lineWidth = width;
+    pen.strokeRect(x + width / 2, y + width / 2, side - width, side - width);
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {number} x @param {number} y @param {number} side */

@@ -2,7 +2,7 @@
 import { byId, clamp, make } from "./dom.js";
 import { Axis, Grid, RULER } from "./grid.js";
 import { origin } from "./history.js";
-import { blockName, briefNumber, depthOf, hueOf, tipFor } from "./labels.js";
+import { blockName, briefNumber, coloured, depthOf, hueOf, tipFor } from "./labels.js";
 import { isLit } from "./moment.js";
 import { recording, update, view } from "./view.js";
 
@@ -40,11 +40,12 @@ export class Tiles {
             },
             scrolled: () => {},
         });
-        const holds = make("span", "");
-        const figure = make("figure", "", make("figcaption", "", make("b", "", name), "\n", holds), grid.canvas);
+        const [elements, terms] = [make("span", ""), make("span", "")];
+        const caption = make("figcaption", "", make("b", "", name), " ", terms, "\n", elements);
+        const figure = make("figure", "", caption, grid.canvas);
         figure.id = `tile-${tile}`;
         byId("tiles").append(figure);
-        return { grid, holds };
+        return { grid, elements, terms };
     }
 
     /** @param {Lane | null} lane @returns {import("./grid.js").Look} */
@@ -84,10 +85,12 @@ export class Tiles {
         this.moment = moment;
         if (this.tiles.length === 0) return;
         this.fit();
-        this.tiles.forEach(({ grid, holds }, tile) => {
+        this.tiles.forEach(({ grid, elements, terms }, tile) => {
             const labels = moment.tiles[tile].flatMap((lane) => lane?.label ?? []);
-            holds.textContent = holds.title = (labels.length && blockName(labels)) || "";
-            holds.className = labels.length ? `label ${hueOf(labels[0])}` : "";
+            const [block = "", range = ""] = (labels.length ? blockName(labels) : undefined)?.split(/[{}]/) ?? [];
+            elements.replaceChildren(...coloured(block));
+            elements.title = block;
+            terms.textContent = range;
             grid.paint(this.pitch);
         });
     }
