@@ -29,9 +29,18 @@ export function noteOf({ description, result, note, group }) {
 const loopBars = (depth) => Array.from({ length: depth }, () => make("i", "bar"));
 
 /** @param {Loop} loop */
-function loopHeading({ over, advance, depth }) {
-    const text = `loop${over ? ` over ${over}` : ""}${over && advance ? `, ${advance} a pass` : ""}`;
-    return make("div", "heading", make("span", "number"), ...loopBars(depth), make("span", "text", text));
+export const loopName = ({ over, advance }) =>
+    `loop${over ? ` over ${over}` : ""}${over && advance ? `, ${advance} a pass` : ""}`;
+
+/** @param {Loop} loop */
+function loopHeading(loop) {
+    return make(
+        "div",
+        "heading",
+        make("span", "number"),
+        ...loopBars(loop.depth),
+        make("span", "text", loopName(loop)),
+    );
 }
 
 /** @param {Entry} entry @param {(Node | string)[]} content @param {(other: Entry) => boolean} standsFor */

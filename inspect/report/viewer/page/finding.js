@@ -30,7 +30,13 @@ export function viewOfFinding(finding) {
     const selection = isInMatrices(cell) ? { cell } : null;
     if (recording.ending === "faulted") return { step: recording.stepCount, selection };
     const blamed = recording.listing.map((entry) => isBlamed(entry, [finding]));
-    const stored = selection ? recording.storesTo(row, column).at(-1) : undefined;
+    // An element that is never written shows best at the store that stopped just short of it.
+    const near = [
+        [row, column],
+        [row, column - 1],
+        [row - 1, column],
+    ].filter(([i, j]) => i >= 0 && j >= 0);
+    const stored = near.map(([i, j]) => recording.storesTo(i, j).at(-1)).find((number) => number !== undefined);
     const step = stored ?? stepsWhere((number) => blamed[recording.entryOf(number)]).at(-1);
     return { step: step ?? recording.stepCount, selection };
 }

@@ -133,7 +133,8 @@ export class Grid {
         pen.font = `9px ${palette.mono}`;
         pen.fillStyle = palette.soft;
         pen.textAlign = "right";
-        for (const i of rows.ticks(13 / pitch)) pen.fillText(`${i}`, -4, (i - rows.first + 0.5) * pitch, RULER.left - 4);
+        for (const i of rows.ticks(13 / pitch))
+            pen.fillText(`${i}`, -4, (i - rows.first + 0.5) * pitch, RULER.left - 4);
         pen.textAlign = "center";
         const digits = `${columns.first + columns.shown - 1}`.length;
         for (const j of columns.ticks((6 * digits + 6) / pitch))
@@ -142,7 +143,12 @@ export class Grid {
         if (rows.shown < rows.size)
             pen.fillRect(width + 1, (height * rows.first) / rows.size, 3, (height * rows.shown) / rows.size + 2);
         if (columns.shown < columns.size)
-            pen.fillRect((width * columns.first) / columns.size, height + 1, (width * columns.shown) / columns.size + 2, 3);
+            pen.fillRect(
+                (width * columns.first) / columns.size,
+                height + 1,
+                (width * columns.shown) / columns.size + 2,
+                3,
+            );
     }
 }
 
@@ -174,7 +180,8 @@ function paintCell(pen, x, y, side, look) {
     if (look.wrong) paintCross(pen, x, y, side);
     else if (text) pen.fillText(text, x + side / 2, y + side / 2 + 0.5, side - 3);
     if (look.chosen) paintFrame(pen, x, y, side, Math.min(4, side / 2), palette.panel);
-    if (look.chosen || look.related) paintFrame(pen, x, y, side, clamp(side / 8, 0.5, look.chosen ? 2.5 : 1.25), palette.ink);
+    if (look.chosen || look.related)
+        paintFrame(pen, x, y, side, clamp(side / 8, 0.5, look.chosen ? 2.5 : 1.25), palette.ink);
 }
 
 /**
@@ -202,7 +209,10 @@ function paintCross(pen, x, y, side) {
     pen.lineTo(x + near, y + far);
     pen.lineCap = "round";
     // A rim in the panel's colour keeps the cross clear on any cell.
-    for (const [colour, width] of /** @type {const} */ ([[palette.panel, side / 4.5], [palette.wrong, side / 8]])) {
+    for (const [colour, width] of /** @type {const} */ ([
+        [palette.panel, side / 4.5],
+        [palette.wrong, side / 8],
+    ])) {
         pen.strokeStyle = colour;
         pen.lineWidth = width;
         pen.stroke();

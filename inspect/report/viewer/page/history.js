@@ -73,7 +73,8 @@ export function historyOfSelection(selection, moment) {
     if (known) return known;
     const { lane, cell } = selection;
     const settled = lane ?? (cell.matrix === "C" ? finalStore(cell.row, cell.column) : null);
-    if (!settled && cell) return historyOf(moment.sums.get(cellName(cell.matrix, cell.row, cell.column)) ?? null);
+    if (!settled && cell)
+        return historyOf(moment.sums.get(cellName(cell.matrix, cell.row, cell.column))?.fullest ?? null);
     const history = historyOf(settled);
     histories.set(selection, history);
     return history;

@@ -1,11 +1,12 @@
 /* Tells where the selected value came from: its terms and its steps, each a way to that step. */
+import { loopName } from "./code.js";
 import { byId, counted, make } from "./dom.js";
 import { wrongCells } from "./finding.js";
 import { origin } from "./history.js";
 import { briefNumber, coloured, placeOf } from "./labels.js";
 import { cellName, goTo, recording, view } from "./view.js";
 
-/** @import { Lane } from "./recording.js" */
+/** @import { Entry, Lane } from "./recording.js" */
 /** @import { History } from "./history.js" */
 /** @import { Moment } from "./moment.js" */
 /** @import { Cell, Selection } from "./view.js" */
@@ -93,27 +94,47 @@ function heading({ lane, cell }, history, moment) {
     const fault = wrongCells.get(name);
     const title = make("h3", "", ...coloured(name), " ", make("span", "fault", fault ?? ""));
     if (cell.matrix !== "C") return [title, ...inputLines(cell, moment)];
-    if (!history.lane) return [title, make("p", "quiet", "The trace never stores it, and no register has its sum now.")];
+    if (!history.lane)
+        return [title, make("p", "quiet", "The trace never stores it, and no register has its sum now.")];
     const isStored = history.lane.write?.bank === "memory";
-    const lead = isStored ? `last stored at step ${history.lane.step}` : `never stored; now in ${placeOf(history.lane)}`;
+    const lead = isStored
+        ? `last stored at step ${history.lane.step}`
+        : `never stored; now in ${placeOf(history.lane)}`;
     return [title, ...valueLines(history.lane, lead)];
 }
 
-function welcome() {
+/** What `explain` knows of an instruction's surroundings. @param {Entry} entry */
+function surroundings(entry) {
+    const group = recording.groups[entry.group];
+    const nest = [];
+    for (let loop = recording.loops[entry.loop]; loop; loop = recording.loops[loop.parent])
+        if (loop.over) nest.unshift(loopName(loop));
+    return [...remarks(`Part of: ${group?.name}`, group?.reason ? [group.reason] : []), ...remarks("Inside", nest)];
+}
+
+/** @param {string} title @param {string[]} texts */
+function remarks(title, texts) {
+    return texts.length ? [make("h4", "", title), ...texts.map((text) => make("p", "remark", text))] : [];
+}
+
+/** @param {Moment} moment */
+function welcome({ step }) {
     const targets = ["a lane", recording.zaSide > 0 && "a cell of ZA", recording.matrices && "an element of C"];
-    const choice = new Intl.ListFormat("en", { type: "disjunction" }).format(targets.filter((t) => typeof t === "string"));
+    const choice = new Intl.ListFormat("en", { type: "disjunction" }).format(
+        targets.filter((t) => typeof t === "string"),
+    );
     const hint = make("p", "quiet", `Click ${choice} to see its terms and the steps that made it.`);
-    if (recording.notes.length === 0) return [hint];
-    return [hint, make("h4", "", "About this run"), ...recording.notes.map((note) => make("p", "remark", note))];
+    const around = step ? surroundings(recording.listing[step.entry]) : [];
+    return [hint, ...around, ...remarks("About this run", recording.notes)];
 }
 
 /** @param {History | null} history of the selection @param {Moment} moment */
 export function showInspector(history, moment) {
     const { selection } = view;
-    if (history !== shown) {
+    if (!history || history !== shown) {
         const content = selection && history && [...heading(selection, history, moment), ...historySections(history)];
-        pane.replaceChildren(...(content ?? welcome()));
-        pane.scrollTop = 0;
+        pane.replaceChildren(...(content ?? welcome(moment)));
+        if (history || shown) pane.scrollTop = 0;
         shown = history;
     }
     byId("deselect").hidden = !selection;

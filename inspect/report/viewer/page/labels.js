@@ -15,19 +15,28 @@ function kList(label) {
     return (/\{k=([^}]*)\}/.exec(label.text) ?? /A\[\d+\]\[(\d+)\]/.exec(label.text))?.[1];
 }
 
-/** How many terms a sum's label names: "0,2,5..7" is 5, and "0..896:64" is 15. @param {Label} label */
-export function termCount(label) {
-    let count = 0;
-    for (const [, first, last, stride] of kList(label)?.matchAll(/(\d+)(?:\.\.(\d+)(?::(\d+))?)?/g) ?? [])
-        count += Math.floor((Number(last ?? first) - Number(first)) / Number(stride ?? 1)) + 1;
-    return count;
+/** Neighbouring sums mostly have the same list. */
+let lastList = { text: "", ks: /** @type {number[]} */ ([]) };
+
+/** Each k that a sum's label names, as in "0,2,5..7" or "0..896:64". @param {Label | null | undefined} label */
+export function ksOf(label) {
+    const text = (label && kList(label)) ?? "";
+    if (text === lastList.text) return lastList.ks;
+    const ks = [];
+    for (const [, first, last = first, stride = 1] of text.matchAll(/(\d+)(?:\.\.(\d+)(?::(\d+))?)?/g))
+        for (let k = Number(first); k <= Number(last); k += Number(stride)) ks.push(k);
+    lastList = { text, ks };
+    return ks;
 }
 
-/** How deep a cell's colour is: a sum deepens as it gains terms. @param {Label | null | undefined} label */
-export function depthOf(label) {
+/**
+ * How deep a cell's colour is: a sum deepens as it gains terms.
+ * @param {Label | null | undefined} label @param {number} terms
+ */
+export function depthOf(label, terms = ksOf(label).length) {
     if (!label) return 0;
     if (label.role !== "sum" || !recording.matrices) return 0.25;
-    return 0.14 + 0.4 * Math.min(1, termCount(label) / recording.matrices.A.columns);
+    return 0.14 + 0.4 * Math.min(1, terms / recording.matrices.A.columns);
 }
 
 /** @param {number | string | null} value @param {number} room in characters */

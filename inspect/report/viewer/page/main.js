@@ -24,9 +24,9 @@ function draw() {
     product?.show(moment, history?.elements ?? new Set());
     tiles.show(moment);
     showRegisters(moment);
+    showControls();
     showNow(moment.step);
     showInspector(history, moment);
-    showControls();
     showCode(moment.step?.entry);
     showLink();
 }

@@ -1,9 +1,15 @@
 /* Works out what lights up at a step, and how far each sum has grown. */
 import { lanesOf, origin } from "./history.js";
-import { termCount } from "./labels.js";
+import { ksOf } from "./labels.js";
 import { cellName, recording } from "./view.js";
 
 /** @import { Label, Lane, State, Step, Write } from "./recording.js" */
+
+/**
+ * @typedef {object} Sum an element's terms, which may be spread over several lanes
+ * @property {Lane} fullest
+ * @property {number} terms in all of them
+ */
 
 /**
  * @typedef {object} Moment
@@ -13,7 +19,7 @@ import { cellName, recording } from "./view.js";
  * @property {(Lane | null)[][]} tiles each row by row
  * @property {Map<string, import("./view.js").Cell>} litCells by name
  * @property {Set<string>} litLanes the keys of those that the step reads or changes
- * @property {Map<string, Lane>} sums the fullest in a register or in ZA, by the element's name
+ * @property {Map<string, Sum>} sums of what the registers and ZA hold, by the element's name
  */
 
 /** The lanes that a write changed. @param {Write} write */
@@ -51,13 +57,19 @@ function tilesOf(state) {
 }
 
 /** @param {(Lane | null)[]} lanes */
-function fullestSums(lanes) {
-    const sums = /** @type {Map<string, Lane>} */ (new Map());
+function sumsIn(lanes) {
+    const parts = /** @type {Map<string, { lane: Lane, ks: number[] }[]>} */ (new Map());
     for (const lane of lanes) {
-        if (lane?.label?.role !== "sum") continue;
-        const name = cellName("C", lane.label.row, lane.label.column);
-        const rival = sums.get(name)?.label;
-        if (!rival || termCount(lane.label) > termCount(rival)) sums.set(name, lane);
+        const label = lane?.label;
+        if (!lane || label?.role !== "sum") continue;
+        const name = cellName("C", label.row, label.column);
+        parts.set(name, [...(parts.get(name) ?? []), { lane, ks: ksOf(label) }]);
+    }
+    const sums = /** @type {Map<string, Sum>} */ (new Map());
+    for (const [name, held] of parts) {
+        const fullest = held.reduce((x, y) => (y.ks.length > x.ks.length ? y : x));
+        const terms = held.length > 1 ? new Set(held.flatMap(({ ks }) => ks)).size : fullest.ks.length;
+        sums.set(name, { fullest: fullest.lane, terms });
     }
     return sums;
 }
@@ -68,6 +80,6 @@ export function momentAt(number) {
     const state = recording.stateAfter(number);
     const registers = state.registers.map((write) => ({ write, lanes: lanesOf(write) }));
     const tiles = tilesOf(state);
-    const sums = fullestSums([...tiles.flat(), ...registers.flatMap(({ lanes }) => lanes)]);
+    const sums = sumsIn([...tiles.flat(), ...registers.flatMap(({ lanes }) => lanes)]);
     return { step, state, registers, tiles, sums, ...lightsOf(step) };
 }

@@ -1,11 +1,11 @@
 /* Says what the current instruction is, what it is for, and what it has just written. */
 import { noteOf } from "./code.js";
 import { byId, make } from "./dom.js";
-import { coloured, summarise } from "./labels.js";
+import { blockName, coloured, summarise } from "./labels.js";
 import { changedLanes } from "./moment.js";
-import { recording } from "./view.js";
+import { cellName, recording } from "./view.js";
 
-/** @import { Lane, Step } from "./recording.js" */
+/** @import { Label, Lane, Step } from "./recording.js" */
 
 const ENDINGS = {
     returned: "",
@@ -25,11 +25,16 @@ function destinations({ writes }) {
     return found;
 }
 
+/** @param {[number, number]} place @returns {Label} */
+const labelInC = ([row, column]) => ({ text: cellName("C", row, column), role: "C", matrix: "C", row, column });
+
 /** @param {string} name @param {Lane[]} lanes */
 function effectOn(name, lanes) {
     const on = lanes.filter((lane) => lane.value === 1).length;
     const what = lanes[0].write?.bank === "mask" ? `${on} of ${lanes.length} lanes on` : summarise(lanes);
-    return make("span", "", `${name} ← `, ...coloured(what));
+    const cells = lanes.flatMap(({ elementOfC }) => (elementOfC ? [elementOfC] : []));
+    const place = (cells.length === lanes.length && blockName(cells.map(labelInC))) || name;
+    return make("span", "", ...coloured(`${place} ← ${what}`));
 }
 
 /** @param {Step | null} step */

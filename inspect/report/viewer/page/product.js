@@ -6,7 +6,7 @@
 import { byId, clamp, make } from "./dom.js";
 import { wrongCells } from "./finding.js";
 import { Axis, Grid, RULER } from "./grid.js";
-import { briefNumber, depthOf, hueOf, termCount } from "./labels.js";
+import { briefNumber, depthOf, hueOf, ksOf } from "./labels.js";
 import { cellName, recording, update, view } from "./view.js";
 
 /** @import { Matrix, MatrixName } from "./recording.js" */
@@ -14,7 +14,7 @@ import { cellName, recording, update, view } from "./view.js";
 /** @import { Cell } from "./view.js" */
 
 /** A cell's side in pixels. Matrices that would need less than `legible` are shown in part, at `windowed`. */
-const PITCH = { least: 3, legible: 6, windowed: 9, most: 52 };
+const PITCH = { least: 3, legible: 5, windowed: 9, most: 52 };
 const CAPTION_HEIGHT = 20;
 
 export class Product {
@@ -53,8 +53,9 @@ export class Product {
     progress({ row, column }) {
         const stored = this.moment.state.stored(row, column);
         const sum = this.moment.sums.get(cellName("C", row, column));
-        const ahead = sum?.label && (!stored?.label || termCount(sum.label) > termCount(stored.label));
-        return { lane: ahead && sum.step > (stored?.step ?? 0) ? sum : (stored ?? sum), stored };
+        const terms = ksOf(stored?.label).length;
+        const isAhead = sum && (!stored || (sum.terms > terms && sum.fullest.step > stored.step));
+        return isAhead ? { lane: sum.fullest, terms: sum.terms, stored } : { lane: stored, terms, stored };
     }
 
     /** @param {Cell} cell @returns {import("./grid.js").Look} */
@@ -65,15 +66,26 @@ export class Product {
         const chosen = picked?.matrix === matrix && picked.row === row && picked.column === column;
         const [hue, lit, room] = [hueOf(cell), this.moment.litCells.has(name), Math.max(4, Math.floor(this.pitch / 8))];
         if (matrix !== "C") {
-            const text = () => (view.numbers ? briefNumber(this.matrices[matrix].value(row, column), room) : "");
+            const text = () => {
+                if (view.numbers) return briefNumber(this.matrices[matrix].value(row, column), room);
+                return lit ? `${row},${column}` : "";
+            };
             return { hue, lit, chosen, text, depth: 0.16, related: this.related.has(name) };
         }
-        const { lane, stored } = this.progress(cell);
+        const { lane, terms, stored } = this.progress(cell);
         const text = () => {
             if (view.numbers) return briefNumber(lane?.value ?? null, room);
-            return lane?.label?.role === "sum" ? `${termCount(lane.label)}/${this.axes.k.size}` : "";
+            return terms > 0 ? `${terms}/${this.axes.k.size}` : "";
         };
-        return { hue, lit, chosen, text, depth: depthOf(lane?.label), stored: !!stored, wrong: wrongCells.has(name) };
+        return {
+            hue,
+            lit,
+            chosen,
+            text,
+            depth: depthOf(lane?.label, terms),
+            stored: !!stored,
+            wrong: wrongCells.has(name),
+        };
     }
 
     /** @param {Cell} cell */

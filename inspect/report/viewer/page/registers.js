@@ -3,33 +3,40 @@ import { byId, make, offerTips } from "./dom.js";
 import { origin } from "./history.js";
 import { briefLabel, briefNumber, hueOf, tipFor } from "./labels.js";
 import { isLit } from "./moment.js";
-import { update, view } from "./view.js";
+import { recording, update, view } from "./view.js";
 
 /** @import { Lane, Write } from "./recording.js" */
 /** @import { Moment } from "./moment.js" */
-/** @typedef {{ write: Write, lanes: Lane[], use: string }} Register */
+/** @typedef {{ write: Write, lanes: Lane[], across: number, use: string }} Register */
 
 const MOST_ACROSS = 16;
 /** In pixels, as panels.css has them. */
-const SIZE = { vector: 26, mask: 16, scalars: 20, name: 66, scalar: 200, character: 5.5 };
+const SIZE = { vector: 26, mask: 16, scalars: 20, name: 66, character: 5.5, largeCharacter: 6.5 };
+const ROOMY_LANE = 110;
+const SCALARS_ACROSS = 3;
 
 const pane = byId("registers");
 /** @type {WeakMap<EventTarget, Lane>} */
 const laneOfButton = new WeakMap();
 /** Rows by all that they depend on: a step changes few of them. @type {Map<string, HTMLElement>} */
 let rows = new Map();
-/** The widest vector so far, in bytes. A narrower one is drawn shorter. */
-let widest = 16;
 
-/** @param {Write} write */
-function lanesAcross({ bank, count, laneBytes }) {
-    if (bank === "general") return count;
-    if (bank === "mask") return Math.min(count, 4 * MOST_ACROSS);
-    return Math.min(MOST_ACROSS, Math.max(count, widest / laneBytes));
+/**
+ * Lays lanes out so that a narrow vector is shorter than a wide one, and a mask's bits stand over their lanes.
+ * @param {Write} write @param {Lane[]} lanes @param {number} widest vector in use, in bytes
+ */
+function arrange({ bank, count, laneBytes }, lanes, widest) {
+    if (bank === "general") return { lanes, across: count };
+    if (bank !== "mask") return { lanes, across: Math.min(MOST_ACROSS, Math.max(count, widest / laneBytes)) };
+    if (recording.isa !== "x86") return { lanes, across: Math.min(count, 4 * MOST_ACROSS) };
+    const elements = widest / (recording.type === "f64" ? 8 : 4);
+    const across = lanes.slice(elements).some((lane) => lane.value) ? count : elements;
+    return { lanes: lanes.slice(0, across), across };
 }
 
-/** @param {Write} write */
-const heightOf = (write) => Math.ceil(write.count / lanesAcross(write)) * SIZE[write.bank === "mask" ? "mask" : "vector"];
+/** @param {Register} register */
+const heightOf = ({ write, lanes, across }) =>
+    Math.ceil(lanes.length / across) * SIZE[write.bank === "mask" ? "mask" : "vector"];
 
 /** @param {Lane} lane @param {number} room in characters */
 function laneButton(lane, room) {
@@ -44,12 +51,13 @@ function laneButton(lane, room) {
 }
 
 /** @param {Register} register @param {number} width of the pane */
-function makeRow({ write, lanes }, width) {
-    const across = lanesAcross(write);
-    const laneWidth = ((write.bank === "general" ? SIZE.scalar : width) - SIZE.name) / across - 2;
-    const buttons = lanes.map((lane) => laneButton(lane, Math.max(2, Math.floor(laneWidth / SIZE.character))));
+function makeRow({ write, lanes, across }, width) {
+    const laneWidth = ((write.bank === "general" ? width / SCALARS_ACROSS : width) - SIZE.name) / across - 2;
+    const room = Math.max(2, Math.floor(laneWidth / (laneWidth > ROOMY_LANE ? SIZE.largeCharacter : SIZE.character)));
+    const buttons = lanes.map((lane) => laneButton(lane, room));
     const strip = make("div", "lanes", ...buttons);
     strip.style.setProperty("--lanes", `${across}`);
+    strip.classList.toggle("roomy", laneWidth > ROOMY_LANE);
     const row = make("div", `register ${write.bank}`, make("span", "name", write.name), strip);
     row.dataset.register = write.name;
     return row;
@@ -66,50 +74,61 @@ function light(row, { lanes, use }, moment) {
     });
 }
 
+/** @param {{ write: Write, lanes: Lane[] }} register */
+const holdsSomething = ({ write, lanes }) => lanes.some((lane) => (write.bank === "mask" ? lane.value : lane.label));
+
 /**
  * Parts the registers that fit in some room, those of this step and then the freshest, from the rest.
- * @param {Register[]} registers @param {number} room @param {(write: Write) => number} sizeOf
+ * @param {Register[]} registers @param {number} room @param {(register: Register) => number} sizeOf
  */
 function partByUse(registers, room, sizeOf) {
-    const holdsData = (/** @type {Register} */ r) => r.write.bank === "mask" || r.lanes.some((lane) => lane.label);
-    const rank = (/** @type {Register} */ r) => (r.use ? 2 : Number(holdsData(r)));
+    const ranks = new Map(registers.map((r) => [r, r.use ? 2 : Number(holdsSomething(r))]));
+    const rank = (/** @type {Register} */ r) => ranks.get(r) ?? 0;
     const first = new Set();
     for (const register of registers.toSorted((x, y) => rank(y) - rank(x) || y.write.step - x.write.step)) {
-        room -= sizeOf(register.write);
-        if (room >= 0 || register.use) first.add(register);
+        room -= sizeOf(register);
+        if (register.use || (room >= 0 && rank(register) > 0)) first.add(register);
     }
     return [registers.filter((r) => first.has(r)), registers.filter((r) => !first.has(r))];
 }
 
 /** @param {Moment} moment @returns {Register[]} */
 function registersOf({ registers, step }) {
+    const vectors = registers.filter((register) => register.write.bank === "vector");
+    const inUse = vectors.some(holdsSomething) ? vectors.filter(holdsSomething) : vectors;
+    const widest = Math.max(16, ...inUse.map(({ write }) => write.count * write.laneBytes));
     return registers.map(({ write, lanes }) => {
-        if (write.bank === "vector") widest = Math.max(widest, write.count * write.laneBytes);
         const isRead = step?.reads.some(({ bank, number }) => bank === write.bank && number === write.number);
-        return { write, lanes, use: write.step === step?.number ? "written" : isRead ? "read" : "" };
+        const use = write.step === step?.number ? "written" : isRead ? "read" : "";
+        return { write, use, ...arrange(write, lanes, widest) };
     });
 }
 
 /** @param {Moment} moment */
 export function showRegisters(moment) {
-    const [all, width, earlier] = [registersOf(moment), pane.clientWidth, rows];
+    const [all, width, height, earlier] = [registersOf(moment), pane.clientWidth, pane.clientHeight, rows];
     rows = new Map();
     const rowOf = (/** @type {Register} */ register) => {
-        const key = [register.write.step, register.write.index, view.numbers, widest, width].join();
+        const key = [register.write.step, register.write.index, register.across, view.numbers, width].join();
         const row = earlier.get(key) ?? makeRow(register, width);
         rows.set(key, row);
         light(row, register, moment);
         return row;
     };
     const isScalar = (/** @type {Register} */ { write }) => write.bank === "general";
-    const vectors = partByUse(all.filter((r) => !isScalar(r)), pane.clientHeight - SIZE.scalars - 4, heightOf);
-    const scalars = partByUse(all.filter(isScalar), width - 8, () => SIZE.scalar);
-    const [scrolled, focused] = [pane.scrollTop, document.activeElement];
-    const [usedScalars, otherScalars] = scalars.map((part) => make("div", "scalars", ...part.map(rowOf)));
-    pane.replaceChildren(usedScalars, ...vectors.flat().map(rowOf), otherScalars);
-    if (all.length === 0) pane.replaceChildren(make("p", "quiet", "No register has been written yet."));
-    pane.scrollTop = scrolled;
-    if (focused instanceof HTMLElement && pane.contains(focused)) focused.focus({ preventScroll: true });
+    const vectors = partByUse(
+        all.filter((r) => !isScalar(r)),
+        height - SIZE.scalars - 4,
+        heightOf,
+    );
+    const scalars = partByUse(all.filter(isScalar), SCALARS_ACROSS, () => 1);
+    // Rows are put in order by style: moving them in the document would have all their lanes laid out again.
+    [scalars[0], ...vectors, scalars[1]].flat().forEach((register, place) => {
+        const row = rowOf(register);
+        row.style.order = `${place}`;
+        if (!row.isConnected) pane.append(row);
+    });
+    for (const [key, row] of earlier) if (!rows.has(key)) row.remove();
 }
 
 export function setUpRegisters() {

@@ -3,7 +3,17 @@
 /** @typedef {"a" | "b" | "c" | "other"} Hue */
 
 export const palette = {
-    a: "", b: "", c: "", other: "", wrong: "", panel: "", line: "", empty: "", ink: "", soft: "", mono: "",
+    a: "",
+    b: "",
+    c: "",
+    other: "",
+    wrong: "",
+    panel: "",
+    line: "",
+    empty: "",
+    ink: "",
+    soft: "",
+    mono: "",
 };
 
 /** @param {boolean} dark */

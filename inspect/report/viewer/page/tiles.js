@@ -3,7 +3,7 @@ import { byId, clamp, make } from "./dom.js";
 import { Axis, Grid, RULER } from "./grid.js";
 import { origin } from "./history.js";
 import { blockName, briefNumber, coloured, depthOf, hueOf, tipFor } from "./labels.js";
-import { isLit } from "./moment.js";
+import { isLit, momentAt } from "./moment.js";
 import { recording, update, view } from "./view.js";
 
 /** @import { Lane } from "./recording.js" */
@@ -17,7 +17,8 @@ export class Tiles {
     constructor(moment) {
         this.moment = moment;
         this.pitch = 0;
-        this.tiles = moment.tiles.map((_, tile) => this.addTile(tile));
+        const written = momentAt(recording.stepCount).tiles.map((cells) => cells.some(Boolean));
+        this.tiles = written.flatMap((isWritten, tile) => (isWritten ? [this.addTile(tile)] : []));
         byId("za").hidden = this.tiles.length === 0;
     }
 
@@ -32,7 +33,9 @@ export class Tiles {
             look: (row, column) => this.look(laneAt(row, column)),
             tip: (row, column) => {
                 const lane = laneAt(row, column);
-                return lane ? tipFor(lane, `${name}[${row}][${column}]`) : `${name}[${row}][${column}]\nnot written yet`;
+                return lane
+                    ? tipFor(lane, `${name}[${row}][${column}]`)
+                    : `${name}[${row}][${column}]\nnot written yet`;
             },
             choose: (row, column) => {
                 const lane = laneAt(row, column);
@@ -45,7 +48,7 @@ export class Tiles {
         const figure = make("figure", "", caption, grid.canvas);
         figure.id = `tile-${tile}`;
         byId("tiles").append(figure);
-        return { grid, elements, terms };
+        return { tile, grid, elements, terms };
     }
 
     /** @param {Lane | null} lane @returns {import("./grid.js").Look} */
@@ -72,7 +75,7 @@ export class Tiles {
         const count = this.tiles.length;
         const pitchWith = (/** @type {number} */ across) => {
             const width = (pane.clientWidth - 8) / across - RULER.left - 5;
-            const height = (pane.clientHeight - 4) / (count / across) - RULER.top - 5 - CAPTION_HEIGHT;
+            const height = (pane.clientHeight - 4) / Math.ceil(count / across) - RULER.top - 5 - CAPTION_HEIGHT;
             return Math.min(width, height) / recording.zaSide;
         };
         const across = [2, 1, 4, 8].filter((n) => n <= count).reduce((x, y) => (pitchWith(y) > pitchWith(x) ? y : x));
@@ -85,13 +88,13 @@ export class Tiles {
         this.moment = moment;
         if (this.tiles.length === 0) return;
         this.fit();
-        this.tiles.forEach(({ grid, elements, terms }, tile) => {
+        for (const { tile, grid, elements, terms } of this.tiles) {
             const labels = moment.tiles[tile].flatMap((lane) => lane?.label ?? []);
             const [block = "", range = ""] = (labels.length ? blockName(labels) : undefined)?.split(/[{}]/) ?? [];
             elements.replaceChildren(...coloured(block));
             elements.title = block;
             terms.textContent = range;
             grid.paint(this.pitch);
-        });
+        }
     }
 }

@@ -12,7 +12,7 @@ export const view = {
     step: 0,
     selection: /** @type {Selection | null} */ (null),
     /** Whether lanes and cells show numbers in place of labels. */
-    numbers: false,
+    numbers: !recording.matrices,
 };
 
 /** @type {(() => void)[]} */
