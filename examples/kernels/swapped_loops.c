@@ -1,5 +1,4 @@
-/* triple_loop.c with the j and k loops swapped. B and C are now read along their rows, so nothing is
- * gathered. */
+/* triple_loop.c with the j and k loops swapped: B is read along its rows, so nothing is gathered. */
 enum { SIZE = 1000 };
 
 void product(const int a[restrict SIZE][SIZE], const int b[restrict SIZE][SIZE], int c[restrict SIZE][SIZE])

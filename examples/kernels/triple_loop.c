@@ -1,5 +1,4 @@
-/* The textbook product at a fixed size. B is read down its columns, so a compiler that vectorises k must
- * gather. */
+/* The textbook product. B is read down its columns, so a compiler that vectorises k must gather. */
 enum { SIZE = 1000 };
 
 void product(const int a[restrict SIZE][SIZE], const int b[restrict SIZE][SIZE], int c[restrict SIZE][SIZE])
