@@ -22,10 +22,15 @@ all: ## build glassmm, libglassmm.so and libglassmm_blas.so in build/
 	@$(compile)
 
 # The product goes to a file: into a pipe, mul would print all million numbers.
-demo: all ## show the CPU, a verified product and a short benchmark
-	@$(call show,info)
+# check must find the fault, and so exit with 1.
+demo: all ## show a fast product, then a faulty kernel's diagnosis and its viewer page
+	@printf '\n== The library: a product, verified and timed\n'
 	@$(call show,mul --shape 1000x1000x1000 -o "$(BUILD)/demo.npy")
-	@$(call show,bench --shape 64x64x64 --shape 512x512x512)
+	@$(call show,bench --shape 64x64x64 --shape 1000x1000x1000)
+	@printf '\n== The command: a kernel that is wrong on purpose\n'
+	@$(call show,check examples/kernels/lost_tail.c); test $$? = 1
+	@$(call show,trace examples/kernels/lost_tail.c --format html -o "$(BUILD)/demo.html")
+	@printf '\nTo step through that kernel, open this in a browser:\n  %s\n' "$$(realpath "$(BUILD)/demo.html")"
 
 test: tests-built ## run every test, or some: CTEST_ARGS="-L library"
 	@cd "$(BUILD)" && ctest --parallel $(JOBS) --timeout 300 \
