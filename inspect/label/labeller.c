@@ -42,6 +42,8 @@ labeller *labeller_new(event_source *source, bool history)
     return l;
 }
 
+void labeller_keep_sources(labeller *l) { shadow_keep_sources(l->tracker.shadow); }
+
 void labeller_free(labeller *l)
 {
     if (!l)

@@ -23,7 +23,7 @@ struct holding {
     const char *operand; /* the name of what it was written to */
     unsigned lane;
     location at;
-    unsigned source_count; /* 0 without history */
+    unsigned source_count; /* 0 without history, but see labeller_keep_sources() */
     const holding *const
         *sources; /* factors first, then what was added; those that held nothing are left out */
 };
@@ -52,6 +52,8 @@ typedef struct labeller labeller;
 
 /* Without history, memory does not grow with the number of copies. The source stays the caller's. */
 labeller *labeller_new(event_source *source, bool history);
+/* Without history, the holdings that a step makes then have their sources, until the next step. */
+void labeller_keep_sources(labeller *l);
 void labeller_free(labeller *l);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(labeller, labeller_free)
 

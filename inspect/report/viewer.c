@@ -32,7 +32,8 @@ static stream_state relay_next(event_source *self, event *out, GError **error)
 
 static stream_state pack_run(step_packer *steps, event_source *source, explanation *e, GError **error)
 {
-    g_autoptr(labeller) labels = labeller_new(source, true);
+    g_autoptr(labeller) labels = labeller_new(source, false);
+    labeller_keep_sources(labels);
     relay r = {*source, source, labels, steps, STREAM_GOING};
     r.source.next = relay_next;
     if (e && !explanation_observe(e, &r.source, error))

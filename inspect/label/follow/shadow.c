@@ -9,11 +9,11 @@ typedef struct {
 } page;
 
 struct shadow {
-    bool history;
+    bool history, keeps_sources;
     GHashTable *pages;
     page *cached[CACHED_PAGES];
     uint64_t misses;
-    GPtrArray *blocks;
+    GPtrArray *blocks, *long_sources;
     held *spare, *retired;
     held erased; /* stands in the slots of what was overwritten with nothing of interest */
     held *register_slots[sizeof(registers)];
@@ -22,14 +22,18 @@ struct shadow {
 shadow *shadow_new(bool history)
 {
     shadow *s = g_new0(shadow, 1);
-    s->history = history;
+    s->history = s->keeps_sources = history;
+    s->long_sources = g_ptr_array_new_with_free_func(g_free);
     s->pages = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
     s->blocks = g_ptr_array_new_with_free_func(g_free);
     return s;
 }
 
+void shadow_keep_sources(shadow *s) { s->keeps_sources = true; }
+
 void shadow_free(shadow *s)
 {
+    g_ptr_array_unref(s->long_sources);
     g_hash_table_unref(s->pages);
     g_ptr_array_unref(s->blocks);
     g_free(s);
@@ -61,12 +65,12 @@ held *shadow_make(shadow *s, const holding *const *sources, unsigned count)
     s->spare = h->next;
     h->is_retired = false;
     h->references = 0;
-    h->public.source_count = s->history ? count : 0;
+    h->public.source_count = s->keeps_sources ? count : 0;
     h->public.sources = NULL;
     if (h->public.source_count) {
         const holding **kept = h->few_sources;
         if (count > G_N_ELEMENTS(h->few_sources))
-            g_ptr_array_add(s->blocks, kept = g_new(const holding *, count));
+            g_ptr_array_add(s->long_sources, kept = g_new(const holding *, count));
         for (unsigned i = 0; i < count; i++)
             kept[i] = sources[i];
         h->public.sources = kept;
@@ -77,6 +81,8 @@ held *shadow_make(shadow *s, const holding *const *sources, unsigned count)
 
 void shadow_sweep(shadow *s)
 {
+    if (!s->history && s->long_sources->len)
+        g_ptr_array_set_size(s->long_sources, 0);
     while (s->retired) {
         held *h = s->retired;
         s->retired = h->next;

@@ -21,10 +21,8 @@ struct held {
     uint8_t offset, bytes; /* which of the whole's bytes */
     bool is_retired;
     uint8_t references; /* one for each byte that still holds it */
-    union {
-        const holding *few_sources[3];
-        held *next;
-    };
+    const holding *few_sources[3];
+    held *next;
 };
 
 /* The bytes from some location on that belong to one holding, or to none. */
@@ -39,6 +37,8 @@ static inline fingerprint part_value(part p) { return bits_part(p.held->whole.va
 typedef struct shadow shadow;
 
 shadow *shadow_new(bool history);
+/* Without history, a holding then has its sources until the next sweep. */
+void shadow_keep_sources(shadow *s);
 void shadow_free(shadow *s);
 
 /* Without history, the sources are dropped, and it lasts until a sweep finds that no byte holds it. */

@@ -84,7 +84,7 @@ static pattern *pattern_of(label_packer *p, const meaning *m)
         numbers_add(&p->found, (int64_t)c.row);
         numbers_add(&p->found, (int64_t)c.column);
     }
-    g_string_append_c(g_string_append_c(g_string_truncate(p->key, 0), *c.role), c.matrix ? *c.matrix : ' ');
+    g_string_append_c(g_string_assign(p->key, c.role), c.matrix ? *c.matrix : ' ');
     const size_t text_start = p->key->len;
     meaning_print_brief(g_string_truncate(p->text, 0), m);
     cut_numbers(p->text->str, p->key, &p->found);

@@ -33,7 +33,7 @@ step_packer step_packer_new(const scene *where);
 void step_packer_clear(step_packer *p);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(step_packer, step_packer_clear)
 
-/* Is to see every step of a labeller that keeps history. */
+/* Is to see every step of a labeller that keeps sources. */
 void step_pack(step_packer *p, const labelled_step *step);
 
 #endif
