@@ -98,8 +98,8 @@ export function setUpControls() {
 }
 
 export function showControls() {
+    paintTimeline();
     slider.value = stepField.value = `${view.step}`;
     for (const [id, target] of Object.entries(MOVES)) byId(id).toggleAttribute("disabled", target() === undefined);
     byId("values").setAttribute("aria-pressed", `${view.numbers}`);
-    paintTimeline();
 }

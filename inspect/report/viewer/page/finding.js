@@ -8,6 +8,9 @@ import { cellName, isInMatrices, recording, stepsWhere, update } from "./view.js
 const { findings, matrices } = recording;
 const tracedShape = matrices && `${matrices.C.rows}x${matrices.C.columns}x${matrices.A.columns}`;
 
+/** Its shape may go on, as in "65x65x2 with 2048-bit vectors". @param {Finding} finding */
+const isTraced = ({ shape }) => /\d+x\d+x\d+/.exec(shape)?.[0] === tracedShape;
+
 /** What is the matter with each marked element, by its name. @type {Map<string, string>} */
 export const wrongCells = new Map();
 for (const { wrong, unwritten } of findings) {
@@ -25,7 +28,7 @@ export function isBlamed(entry, among = findings) {
 
 /** The fault itself; or the wrong element as it is stored; or the blamed line's last run. @param {Finding} finding */
 export function viewOfFinding(finding) {
-    const [row, column] = (finding.shape === tracedShape && finding.element) || finding.wrong[0] || [-1, -1];
+    const [row, column] = (isTraced(finding) && finding.element) || finding.wrong[0] || [-1, -1];
     const cell = { matrix: /** @type {const} */ ("C"), row, column };
     const selection = isInMatrices(cell) ? { cell } : null;
     if (recording.ending === "faulted") return { step: recording.stepCount, selection };
@@ -48,7 +51,7 @@ function findingRow(finding) {
         line > 0 && make("code", "", `${file}:${line}  ${source?.trim() ?? ""}`),
         correctWhen && `Correct when ${correctWhen}.`,
         advice,
-        shape !== tracedShape && `Found at ${shape}.`,
+        !isTraced(finding) && `Found at ${shape}.`,
     ].flatMap((remark) => (remark ? [make("span", "", remark)] : []));
     const show = make("button", "", "Show");
     show.addEventListener("click", () => update(viewOfFinding(finding)));

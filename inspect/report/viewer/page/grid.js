@@ -179,9 +179,9 @@ function paintCell(pen, x, y, side, look) {
     }
     if (look.wrong) paintCross(pen, x, y, side);
     else if (text) pen.fillText(text, x + side / 2, y + side / 2 + 0.5, side - 3);
-    if (look.chosen) paintFrame(pen, x, y, side, Math.min(4, side / 2), palette.panel);
+    if (look.chosen) paintFrame(pen, x, y, side, Math.min(4, side / 4), palette.panel);
     if (look.chosen || look.related)
-        paintFrame(pen, x, y, side, clamp(side / 8, 0.5, look.chosen ? 2.5 : 1.25), palette.ink);
+        paintFrame(pen, x, y, side, look.chosen ? clamp(side / 6, 1, 2.5) : clamp(side / 8, 0.5, 1.25), palette.ink);
 }
 
 /**

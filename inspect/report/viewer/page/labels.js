@@ -39,11 +39,19 @@ export function depthOf(label, terms = ksOf(label).length) {
     return 0.14 + 0.4 * Math.min(1, terms / recording.matrices.A.columns);
 }
 
+/** A float with no more digits than tell it from its neighbours. @param {number} value */
+function shortest(value) {
+    if (recording.type !== "f32" || Number.isInteger(value)) return value;
+    const candidates = [6, 7, 8, 9].map((digits) => Number(value.toPrecision(digits)));
+    return candidates.find((candidate) => Math.fround(candidate) === value) ?? value;
+}
+
 /** @param {number | string | null} value @param {number} room in characters */
 export function briefNumber(value, room) {
     if (value === null) return "";
     if (typeof value === "string") return value.length > room ? `…${value.slice(1 - room)}` : value;
-    if (`${value}`.length <= room) return `${value}`;
+    const whole = `${shortest(value)}`;
+    if (whole.length <= room) return whole;
     let text = "";
     for (let digits = Math.min(room, 7); digits > 0; digits--) {
         const rounded = Number(value.toPrecision(digits));

@@ -21,10 +21,10 @@ const tiles = new Tiles(moment);
 function draw() {
     if ((moment.step?.number ?? 0) !== view.step) moment = momentAt(view.step);
     const history = view.selection && historyOfSelection(view.selection, moment);
+    showControls();
     product?.show(moment, history?.elements ?? new Set());
     tiles.show(moment);
     showRegisters(moment);
-    showControls();
     showNow(moment.step);
     showInspector(history, moment);
     showCode(moment.step?.entry);

@@ -44,5 +44,6 @@ export function showNow(step) {
     byId("asm").textContent = entry ? entry.text.replace(/\s+/, " ") : "Before the first instruction";
     byId("note").textContent = entry ? noteOf(entry) : "Press → to step, or m for the next multiply.";
     const effects = step ? [...destinations(step)].map(([name, lanes]) => effectOn(name, lanes)) : [];
+    if (step?.writes.length && effects.length === 0) effects.push(make("span", "", "No lane changes."));
     byId("effect").replaceChildren(...effects, ...(ending ? [make("strong", "", ending)] : []));
 }

@@ -76,6 +76,7 @@ export class PackedSteps {
         if (tuple[at] < 0) return null;
         const [pattern, role, matrix] = this.packed.patterns[tuple[at]];
         const number = (/** @type {number} */ i) => this.argument(step, tuple[at + 1] + i) + tuple[at + 2 + i];
+        let text = "";
         return {
             role,
             matrix,
@@ -83,7 +84,8 @@ export class PackedSteps {
             column: matrix ? number(1) : -1,
             get text() {
                 let next = matrix ? 2 : 0;
-                return pattern.replace(/[#@]/g, (hole) => (hole === "#" ? `${number(next++)}` : hex(number(next++))));
+                text ||= pattern.replace(/[#@]/g, (hole) => (hole === "#" ? `${number(next++)}` : hex(number(next++))));
+                return text;
             },
         };
     }
@@ -162,6 +164,8 @@ export class PackedWrite {
 /** @implements {Lane} */
 class PackedLane {
     #tuple;
+    /** @type {Label | null} */
+    #label = null;
 
     /** @param {PackedWrite} write @param {number} index */
     constructor(write, index) {
@@ -178,7 +182,7 @@ class PackedLane {
     }
 
     get label() {
-        return this.write.steps.label(this.step, this.#tuple, 2);
+        return (this.#label ??= this.write.steps.label(this.step, this.#tuple, 2));
     }
 
     /** @returns {Lane[]} */

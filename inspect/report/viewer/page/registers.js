@@ -14,6 +14,7 @@ const MOST_ACROSS = 16;
 const SIZE = { vector: 26, mask: 16, scalars: 20, name: 66, character: 5.5, largeCharacter: 6.5 };
 const ROOMY_LANE = 110;
 const SCALARS_ACROSS = 3;
+const MOST_WRITTEN_AT_ONCE = 8;
 
 const pane = byId("registers");
 /** @type {WeakMap<EventTarget, Lane>} */
@@ -97,9 +98,13 @@ function registersOf({ registers, step }) {
     const vectors = registers.filter((register) => register.write.bank === "vector");
     const inUse = vectors.some(holdsSomething) ? vectors.filter(holdsSomething) : vectors;
     const widest = Math.max(16, ...inUse.map(({ write }) => write.count * write.laneBytes));
-    return registers.map(({ write, lanes }) => {
+    // Entering streaming mode zeroes every register, and those would bury the ones that the kernel uses.
+    const isWiped = (/** @type {Write} */ { step, bank }) =>
+        bank === "zt0" || registers.filter(({ write }) => write.step === step).length > MOST_WRITTEN_AT_ONCE;
+    return registers.flatMap(({ write, lanes }) => {
         const isRead = step?.reads.some(({ bank, number }) => bank === write.bank && number === write.number);
         const use = write.step === step?.number ? "written" : isRead ? "read" : "";
+        if (use !== "read" && !holdsSomething({ write, lanes }) && isWiped(write)) return [];
         return { write, use, ...arrange(write, lanes, widest) };
     });
 }

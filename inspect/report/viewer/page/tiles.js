@@ -4,6 +4,7 @@ import { Axis, Grid, RULER } from "./grid.js";
 import { origin } from "./history.js";
 import { blockName, briefNumber, coloured, depthOf, hueOf, tipFor } from "./labels.js";
 import { isLit, momentAt } from "./moment.js";
+import { palette } from "./theme.js";
 import { recording, update, view } from "./view.js";
 
 /** @import { Lane } from "./recording.js" */
@@ -48,7 +49,7 @@ export class Tiles {
         const figure = make("figure", "", caption, grid.canvas);
         figure.id = `tile-${tile}`;
         byId("tiles").append(figure);
-        return { tile, grid, elements, terms };
+        return { tile, grid, elements, terms, painted: "" };
     }
 
     /** @param {Lane | null} lane @returns {import("./grid.js").Look} */
@@ -88,7 +89,15 @@ export class Tiles {
         this.moment = moment;
         if (this.tiles.length === 0) return;
         this.fit();
-        for (const { tile, grid, elements, terms } of this.tiles) {
+        const readsZa = moment.step?.reads.some(({ bank }) => bank === "za") && moment.step.writes[0]?.bank !== "za";
+        for (const shown of this.tiles) {
+            const { tile, grid, elements, terms } = shown;
+            // Most steps leave most tiles as they were, and at 2048 bits each has 4,096 cells.
+            const lastWrite = moment.tiles[tile].reduce((last, lane) => Math.max(last, lane?.step ?? 0), 0);
+            const litAt = readsZa || lastWrite === view.step ? view.step : 0;
+            const state = [lastWrite, litAt, this.pitch, palette.c, view.numbers, view.selection?.lane?.key].join();
+            if (state === shown.painted) continue;
+            shown.painted = state;
             const labels = moment.tiles[tile].flatMap((lane) => lane?.label ?? []);
             const [block = "", range = ""] = (labels.length ? blockName(labels) : undefined)?.split(/[{}]/) ?? [];
             elements.replaceChildren(...coloured(block));
