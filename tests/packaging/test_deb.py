@@ -120,6 +120,13 @@ def test_command_finds_its_harness_and_library(installed, kernels):
         assert ": correct on 1 shape" in installed("check", *kernel, "--shape", "2x3x4")
 
 
+def test_command_carries_its_viewer(installed, kernels):
+    page = installed("trace", kernels / "lost_tail.c", "--format", "html")
+    for file in (CHECKOUT / "inspect/report/viewer/page").glob("*.css"):
+        assert file.read_text() in page
+    assert "C[0][0] lacks k = " in page
+
+
 def test_command_finds_its_arm_files(installed, kernels, need):
     need("sme2")
     qemu = (SUPPORT / "qemu-aarch64").resolve()
