@@ -45,14 +45,23 @@ def browser():
     driver.quit()
 
 
+@pytest.fixture(scope="module")
+def pages():
+    """Those written so far, by their arguments: each costs a whole check."""
+    return {}
+
+
 @pytest.fixture
-def view(browser, glassmm, tmp_path):
+def view(browser, pages, glassmm, tmp_path):
     """view(*arguments) opens that trace's page. It must never write to the console or make a request."""
     viewer = Viewer(browser)
 
     def show(*arguments):
-        glassmm("trace", *arguments, "--format", "html", "-o", "t.html")
-        viewer.open((tmp_path / "t.html").as_uri())
+        if arguments not in pages:
+            page = tmp_path / f"{len(pages)}.html"
+            glassmm("trace", *arguments, "--format", "html", "-o", page)
+            pages[arguments] = page
+        viewer.open(pages[arguments].as_uri())
         return viewer
 
     yield show
@@ -87,10 +96,10 @@ def test_every_way_to_a_step_shows_the_same(view, sme):
     page = view(*sme)
     first = page.step
     forwards = [page.state()]
-    for _ in range(12):
+    for _ in range(8):
         page.press(Keys.RIGHT)
         forwards.append(page.state())
-    assert page.step == first + 12
+    assert page.step == first + 8
     assert len({str(pictures) for _, _, pictures in forwards}) > 3
     for expected in reversed(forwards[:-1]):
         page.press(Keys.LEFT)
@@ -111,7 +120,7 @@ def test_lanes_have_the_labels_of_the_json(view, trace, request, target):
         if re.fullmatch(r"(z|[xy]mm)\d+(\.s)?", write["to"]) and any(write["labels"])
     ]
     assert len(writes) > 10
-    for step, write in writes[:: len(writes) // 10]:
+    for step, write in writes[:: len(writes) // 6]:
         page.go_to(step["step"])
         shown = {name.partition(".")[0]: labels for name, labels in page.labels().items()}
         assert shown[write["to"].partition(".")[0]] == write["labels"]

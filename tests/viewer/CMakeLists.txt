@@ -1,0 +1,1 @@
+glassmm_add_pytests()
