@@ -75,8 +75,8 @@ export class Tiles {
         const pane = byId("tiles");
         const count = this.tiles.length;
         const pitchWith = (/** @type {number} */ across) => {
-            const width = (pane.clientWidth - 8) / across - RULER.left - 5;
-            const height = (pane.clientHeight - 4) / Math.ceil(count / across) - RULER.top - 5 - CAPTION_HEIGHT;
+            const width = (pane.offsetWidth - 8) / across - RULER.left - 5;
+            const height = (pane.offsetHeight - 4) / Math.ceil(count / across) - RULER.top - 5 - CAPTION_HEIGHT;
             return Math.min(width, height) / recording.zaSide;
         };
         const across = [2, 1, 4, 8].filter((n) => n <= count).reduce((x, y) => (pitchWith(y) > pitchWith(x) ? y : x));
