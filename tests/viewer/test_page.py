@@ -168,6 +168,14 @@ def test_a_lane_and_an_element_tell_their_terms_and_steps(view, trace, avx2):
     assert page.terms() == []
 
 
+def test_an_outer_product_lights_its_column_its_row_and_its_block(view, sme):
+    page = view(*sme)
+    page.press("mmmm")
+    assert page.lit("A") == [[i, 1] for i in range(3)]
+    assert page.lit("B") == [[1, 4], [1, 5]]
+    assert page.lit("C") == [[i, j] for i in range(3) for j in (4, 5)]
+
+
 def test_a_za_cell_tells_its_terms_and_a_link_leads_back_to_it(view, trace, sme):
     page, (steps, _) = view(*sme), trace(*sme)
     outer_products = running(steps, "fmopa")
@@ -213,6 +221,14 @@ def test_a_faulty_kernel_opens_on_its_finding(view, check):
     assert f"lost_tail.c:{finding['line']}" in page.text("#finding")
     assert page.text("#details .fault") == "ends up wrong"
     assert set(page.texts("#source .blamed .number")) == {str(finding["line"])}
+
+
+def test_only_the_wrong_elements_are_crossed(view, need, kernel):
+    need("avx2")
+    page = view(kernel(AVX2.replace("(N - j)", "(N - j < 8 ? N - j - 1 : 8)"), "short.c"), *DECLARED)
+    rows, columns = map(int, re.findall(r"\d+", page.text("#matrix-C figcaption")))
+    assert columns > 1
+    assert page.crossed() == [[i, columns - 1] for i in range(rows)]
 
 
 def test_a_tarmac_file_is_shown_with_its_matrices_and_without(view, glassmm, sme):

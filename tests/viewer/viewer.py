@@ -20,6 +20,19 @@ REGISTERS = """
         row.dataset.register,
         [...row.querySelectorAll(".lane")].map((lane) => [lane.className, lane.ariaLabel])]));
 """
+CELLS_IN_COLOUR = """
+    const [selector, colour, inset] = arguments;
+    const canvas = document.querySelector(selector + " canvas"), d = canvas.dataset;
+    const pen = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d", {willReadFrequently: true});
+    pen.drawImage(canvas, 0, 0);
+    pen.fillStyle = getComputedStyle(canvas).getPropertyValue(colour);
+    pen.fillRect(0, 0, 1, 1);
+    const pixel = (x, y) => pen.getImageData(x, y, 1, 1).data.join(), cells = [];
+    for (let row = 0, y; (y = +d.top + (row + inset) * d.pitch) < canvas.height; row++)
+        for (let column = 0, x; (x = +d.left + (column + inset) * d.pitch) < canvas.width; column++)
+            if (pixel(x, y) === pixel(0, 0)) cells.push([+d.firstRow + row, +d.firstColumn + column]);
+    return cells;
+"""
 PICTURES = "return [...document.querySelectorAll('canvas.grid')].map((canvas) => canvas.toDataURL())"
 
 
@@ -78,6 +91,13 @@ class Viewer:
 
     def pictures(self):
         return self.driver.execute_script(PICTURES)
+
+    def lit(self, matrix):
+        """The cells that have their matrix's colour in full, judged clear of their text."""
+        return self.driver.execute_script(CELLS_IN_COLOUR, f"#matrix-{matrix}", f"--{matrix.lower()}", 0.2)
+
+    def crossed(self):
+        return self.driver.execute_script(CELLS_IN_COLOUR, "#matrix-C", "--wrong", 0.46)
 
     def state(self):
         return self.text("#now"), self.driver.execute_script(REGISTERS), self.pictures()
