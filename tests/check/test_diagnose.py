@@ -79,7 +79,7 @@ TERMS = {
 @pytest.mark.parametrize("function", TERMS)
 def test_a_long_sum_is_recovered_in_few_calls(glassmm, faults, function):
     convention = ["--args", "M,N,K,A,B,C", "--layout", "row", "--update", "set"]
-    question = ["--shape", f"3x5x{K}", "--element", "1,2", "--json"]
+    question = ["--shape", f"3x5x{K}", "--element", "1,2", "--terms-only", "--json"]
     report = json.loads(glassmm("why", faults, "--function", function, *convention, *question).stdout)
     found = Counter({"*".join(term["factors"]): term["coefficient"] for term in report["comparison"]})
     assert +found == Counter(TERMS[function])
