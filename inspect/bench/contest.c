@@ -105,6 +105,18 @@ static bool take_turn(library *entry, const product *call, unsigned threads, sta
     return true;
 }
 
+void contest_confirm_peak(contest_result *result, element_type type, unsigned threads)
+{
+    enum { MOST_TRIES = 4 };
+    if (type == ELEMENT_I32 || result->peak_gops == 0)
+        return;
+    const double reached = result->standings[0].gops;
+    for (unsigned tries = 0; tries < MOST_TRIES && result->peak_gops < reached; tries++)
+        result->peak_gops = 1e-9 * peak_measure(glass_get_backend(), type, threads);
+    if (result->peak_gops < reached)
+        result->peak_gops = 0;
+}
+
 void contest_run(contest *self, const product *call, unsigned range, unsigned threads, unsigned rounds,
                  contest_result *out)
 {
@@ -130,4 +142,5 @@ void contest_run(contest *self, const product *call, unsigned range, unsigned th
             operands_fill(call, range);
         }
     }
+    contest_confirm_peak(out, call->type, threads);
 }

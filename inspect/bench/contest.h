@@ -40,4 +40,8 @@ void contest_close(contest *self);
 void contest_run(contest *self, const product *call, unsigned range, unsigned threads, unsigned rounds,
                  contest_result *out);
 
+/* A float product cannot beat the peak, so a peak below glassmm's speed was disturbed: it is measured again,
+ * and given up as unknown if it stays below. An int32 product can beat it. */
+void contest_confirm_peak(contest_result *result, element_type type, unsigned threads);
+
 #endif
