@@ -40,10 +40,11 @@ void blame_findings(subject *s, verdict *v)
         q.finding = v->findings->pdata[i];
         if (!q.finding->place.line && !q.finding->instruction)
             blame(&q);
-        if (q.obstacle && s->program->opencl && !q.finding->place.line && !is_told) {
+        if (q.obstacle && (q.cannot_record || s->program->opencl) && !q.finding->place.line && !is_told) {
             g_ptr_array_add(v->notes, g_strconcat("a finding lacks its line: ", q.obstacle, NULL));
             is_told = true;
         }
         g_clear_pointer(&q.obstacle, g_free);
+        q.cannot_record = false;
     }
 }

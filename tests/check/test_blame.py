@@ -1,6 +1,8 @@
 """A finding names the source line where the fault first takes effect, or none."""
 
+import ctypes
 import re
+import struct
 import subprocess
 from pathlib import Path
 
@@ -79,3 +81,30 @@ def test_a_register_that_is_not_restored_is_placed_at_its_first_write(check, nee
     finding = check(kernel(source, "mm.s"), "--shape", "2x3x4")["findings"][0]
     assert finding["kind"] == "abi"
     assert source.splitlines()[finding["line"] - 1].split() == ["movq", "%rdx,", "%rbx"]
+
+
+def forbid_ptrace():
+    """Gives this process a seccomp filter like a container's: x86-64's call 101 fails with EPERM."""
+    load_number, jump_if_equal, answer, eperm, allow = 0x20, 0x15, 0x06, 0x50001, 0x7FFF0000
+    rules = [(load_number, 0, 0, 0), (jump_if_equal, 0, 1, 101), (answer, 0, 0, eperm), (answer, 0, 0, allow)]
+    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *rule) for rule in rules))
+    no_new_privileges, set_seccomp, filter_mode = 38, 22, 2
+    prctl = ctypes.CDLL(None).prctl
+    assert prctl(no_new_privileges, *map(ctypes.c_ulong, (1, 0, 0, 0))) == 0
+    assert prctl(set_seccomp, filter_mode, struct.pack("HP", len(rules), ctypes.addressof(code))) == 0
+
+
+def test_without_ptrace_a_note_says_why_there_is_no_line(glassmm, kernel, need):
+    need("x86")
+    name = kernel("""
+        void mm(int M, int N, int K, const float *A, const float *B, float *C) {
+            for (int i = 0; i < M * N; i++) {
+                C[i] = 0;
+                for (int k = 0; k < K - 1; k++)
+                    C[i] += A[i / N * K + k] * B[k * N + i % N];
+            }
+        }
+    """)
+    text = glassmm("check", name, "--shape", "2x3x4", status=1, preexec_fn=forbid_ptrace).stdout
+    assert "missing terms" in text
+    assert " ".join(text.split()).count("lacks its line: cannot trace: ptrace is forbidden here") == 1

@@ -29,7 +29,10 @@ course *course_start_for(inquest *q, const trial *t, course_detail detail, size_
     g_autoptr(GError) failure = NULL;
     event_source *source = record_call(q->subject, t, &options, &failure);
     if (!source) {
-        q->obstacle = q->obstacle ? q->obstacle : g_strdup(failure->message);
+        if (!q->obstacle) {
+            q->obstacle = g_strdup(failure->message);
+            q->cannot_record = true;
+        }
         return NULL;
     }
     course *c = g_new(course, 1);

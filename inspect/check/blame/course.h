@@ -13,7 +13,8 @@ typedef struct {
     finding *finding;
     uint64_t steps_left;
     gint64 deadline;
-    char *obstacle; /* why a call could not be recorded to its end; else null */
+    char *obstacle;     /* why a call could not be recorded to its end; else null */
+    bool cannot_record; /* the obstacle kept a recording from starting at all */
 } inquest;
 
 typedef struct {
