@@ -175,3 +175,42 @@ def test_passes_that_take_foreign_terms_count_against_a_label(explain_source):
     explanation = explain_source(body, "--shape", "3x2x4", "--cflags", "-O0", "--update", "set")
     assert not {"B[k][j]", "&B[k][j]", "A[i][k]*B[k][j]"} & results(explanation)
     assert "an element of B" in results(explanation)
+
+
+GATHER_ROW = """
+    .globl mm
+    mm:
+    mov $7, %eax
+    kmovw %eax, %k1
+    vpxord %zmm1, %zmm1, %zmm1
+    vgatherdps (%rsi,%zmm1,4), %zmm0{%k1}
+    vmulss (%rdi), %xmm0, %xmm0
+    vmovss %xmm0, (%rdx)
+    ret
+"""
+LOAD_ROW = """
+    .globl mm
+    mm:
+    ptrue p0.s, vl1
+    ldr s1, [x0]
+    nop
+    ld1w {z0.s}, p0/z, [x1]
+    fmul s0, s0, s1
+    str s0, [x2]
+    ret
+"""
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "lines"),
+    [
+        ("avx512", GATHER_ROW, ["k1 before: lanes 0..2 of 16 on", "k1 after: all lanes off"]),
+        ("sve", LOAD_ROW, ["before: lane 0 of 16 on"]),
+    ],
+    ids=["avx512", "sve"],
+)
+def test_a_mask_is_worded_alike_before_and_after(glassmm, kernel, need, target, source, lines):
+    need(target)
+    call = ["--target", target, "--args", "A,B,C", "--type", "f32", "--shape", "1x1x1"]
+    text = glassmm("explain", kernel(source, "mm.s"), *call, "--line", 6).stdout
+    assert [line for line in lines if line not in text] == []

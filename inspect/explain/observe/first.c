@@ -81,7 +81,7 @@ static void append_operand(GString *to, const scene *where, const labelled_step 
         meaning_print_lanes(to, where, meanings, labelled);
     } else if (o->operand->bank != BANK_MASK) {
         append_numbers(to, where, step, o, after);
-    } else if (after && mask_lanes(step, o, &set)) {
+    } else if (after ? mask_lanes(step, o, &set) : mask_lanes_before(step, o, &set)) {
         append_mask(to, &set);
     } else if (!after && o->values->before[0]) {
         const size_t size = MIN((size_t)o->operand->lanes * o->operand->lane_bytes, 8);

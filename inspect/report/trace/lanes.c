@@ -197,30 +197,69 @@ static void append_lanes(lane_set *set, const uint64_t *bits, unsigned count)
         set->on[set->count++] = bits[i / 64] >> i % 64 & 1;
 }
 
-bool mask_lanes(const labelled_step *step, const labelled_operand *o, lane_set *out)
+/* A governing predicate is written "p0/m", and takes its lanes from the widest of what it governs. */
+static unsigned governed_bytes(const labelled_step *step)
 {
-    const registers *state = step->event->state;
-    if (o->operand->bank != BANK_MASK || !state || !o->values->after[0] || operand_is_labelled(o))
-        return false;
+    unsigned vector = 0, other = 1;
+    for (const labelled_operand *o = step->operands; o < step->operands + step->count; o++) {
+        unsigned *widest = o->operand->bank == BANK_VECTOR ? &vector : &other;
+        if (o->operand->bank != BANK_MEMORY)
+            *widest = MAX(*widest, suffix_bytes(o->operand->name));
+    }
+    return vector ? vector : other;
+}
+
+static unsigned counted_vectors(const labelled_step *step)
+{
+    unsigned vectors = 0;
+    for (size_t i = 0; i < step->count; i++)
+        vectors += step->operands[i].operand->bank == BANK_VECTOR;
+    return vectors == 2 || strstr(step->event->instruction->text, "vlx2") ? 2 : 4;
+}
+
+static void read_mask(const labelled_step *step, const labelled_operand *o, const registers *state,
+                      lane_set *out)
+{
     const unsigned number = register_number(o->operand);
     uint64_t bits[MAX_LANES / 64];
     out->count = 0;
     if (state->isa == ISA_X86) {
         memcpy(bits, state->mask[number], sizeof bits[0]);
         append_lanes(out, bits, x86_mask_width(step, bits[0]));
-        return true;
+        return;
     }
-    const unsigned bytes = MAX(suffix_bytes(o->operand->name), 1U);
+    const unsigned own_bytes = suffix_bytes(o->operand->name);
+    const unsigned bytes =
+        !own_bytes && o->operand->use & USE_GOVERNING ? governed_bytes(step) : MAX(own_bytes, 1U);
     const unsigned lanes = state->vector_bytes >> g_bit_nth_lsf(bytes, -1);
     if (!g_str_has_prefix(o->operand->name, "pn")) {
         a64_predicate_lanes(state, number, bytes, bits);
         append_lanes(out, bits, lanes);
-        return true;
+        return;
     }
-    const unsigned vectors = strstr(step->event->instruction->text, "vlx2") ? 2 : 4;
+    const unsigned vectors = counted_vectors(step);
     for (unsigned vector = 0; vector < vectors; vector++) {
         a64_counter_lanes(state, number, bytes, vector, bits);
         append_lanes(out, bits, lanes);
     }
+}
+
+bool mask_lanes(const labelled_step *step, const labelled_operand *o, lane_set *out)
+{
+    if (o->operand->bank != BANK_MASK || !step->event->state || !o->values->after[0] ||
+        operand_is_labelled(o))
+        return false;
+    read_mask(step, o, step->event->state, out);
+    return true;
+}
+
+bool mask_lanes_before(const labelled_step *step, const labelled_operand *o, lane_set *out)
+{
+    if (o->operand->bank != BANK_MASK || !step->event->state || !o->values->before[0])
+        return false;
+    g_autofree registers *earlier = g_memdup2(step->event->state, sizeof *earlier);
+    memcpy(earlier->mask[register_number(o->operand)], o->values->before[0],
+           MIN((size_t)o->operand->lanes * o->operand->lane_bytes, sizeof earlier->mask[0]));
+    read_mask(step, o, earlier, out);
     return true;
 }

@@ -71,5 +71,7 @@ typedef struct {
 
 /* The lanes that a written mask, predicate or counter switches on. False if it is none, or holds data. */
 bool mask_lanes(const labelled_step *step, const labelled_operand *o, lane_set *out);
+/* The same for one that the step reads, as it was then. */
+bool mask_lanes_before(const labelled_step *step, const labelled_operand *o, lane_set *out);
 
 #endif
