@@ -226,6 +226,12 @@ def test_predicates_and_tiles_say_what_is_off(glassmm, sme):
     assert "2 C[2] | k=0..1 k=0..1\nzero: row 3 and columns 2..3" in text
 
 
+@pytest.mark.parametrize(("chosen", "shown"), [("za0", "za0.s"), ("za1", "za1.s"), ("za1.d", "za[1,9]")])
+def test_zeroing_all_of_za_shows_the_chosen_tile(glassmm, sme, chosen, shown):
+    lines = squeezed(glassmm("trace", *sme, "--register", chosen).stdout)
+    assert {line.partition("{za} ")[2] for line in lines if "zero {za}" in line} == {f"{shown} 0"}
+
+
 def test_a_grid_of_values_is_headed_by_the_factors(glassmm, sme):
     lines = squeezed(glassmm("trace", *sme, "--register", "za1", "--fill", "index").stdout)
     assert "B[1][4] B[1][5]" in lines

@@ -177,12 +177,41 @@ static void put_unlabelled_tile(page *p, const labelled_step *step, const block 
                     tile.down->operand->name, tile.across->operand->name);
 }
 
+/* `zero {za}` writes every tile. Shows of it what --register chose: whole tiles by name, else the rows. */
+static void put_zeroed(page *p, const block *b)
+{
+    const operand *first = b->slices->operand;
+    const unsigned bytes = tile_bytes(p, b->slices), tile_rows = first->lanes * first->lane_bytes / bytes;
+    g_autofree labelled_operand *slices = g_new(labelled_operand, b->count);
+    block chosen = {.slices = slices};
+    unsigned rows[MOST_TILES] = {0};
+    for (const labelled_operand *o = b->slices; o < b->slices + b->count; o++) {
+        if (o != b->slices && !selection_has_register(p->chosen, o->operand))
+            continue;
+        slices[chosen.count++] = *o;
+        for (unsigned number = 0; number < bytes; number++)
+            rows[number] += operand_touches_tile(o->operand, number, bytes);
+    }
+    bool by_name = chosen.count < b->count;
+    for (unsigned number = 0; number < bytes; number++)
+        by_name &= rows[number] == 0 || rows[number] == tile_rows;
+    if (!by_name)
+        put_rows(p, chosen.count < b->count ? &chosen : b, 0, chosen.count, "0");
+    for (unsigned number = 0; by_name && number < bytes; number++) {
+        if (!rows[number])
+            continue;
+        g_autofree char *name = g_strdup_printf("za%u.%c", number, bytes == 8 ? 'd' : 's');
+        page_begin_change(p, name);
+        page_put_labels(p, "0");
+    }
+}
+
 size_t tile_put(page *p, const labelled_step *step, const labelled_operand *first)
 {
     const block b = block_from(step, first);
     const bool is_blank = b.count > 1 && block_is_blank(&b);
     if (is_blank) {
-        put_rows(p, &b, 0, b.count, "0");
+        put_zeroed(p, &b);
     } else if (b.is_whole_tile && !p->where->known) {
         put_unlabelled_tile(p, step, &b);
     } else if (b.is_whole_tile && !b.bottom) {
@@ -190,8 +219,10 @@ size_t tile_put(page *p, const labelled_step *step, const labelled_operand *firs
     } else if (b.is_whole_tile) {
         put_in_bands(p, step, &b);
     } else {
-        for (unsigned row = 0; row < b.count; row++)
-            change_put(p, step, &first[row]);
+        for (unsigned row = 0; row < b.count; row++) {
+            if (selection_has_register(p->chosen, first[row].operand))
+                change_put(p, step, &first[row]);
+        }
     }
     if (b.is_whole_tile) {
         g_autoptr(GString) off = g_string_new(NULL);
