@@ -69,6 +69,8 @@ static bool build(program *p, toolchain *tools, GError **error)
     if (!aim_by_code(tools, units, error) || !choose_kernel(units, tools->request, &kernel, p->notes, error))
         return false;
     p->target = tools->target;
+    if (tools->request->vl && target_isa(p->target) == ISA_X86)
+        g_ptr_array_add(p->notes, g_strdup("--vl is ignored: it is for SVE and SME, and this is x86 code"));
     describe_kernel(p, &kernel);
     return !tools->to_run || (p->executable = link_harness(&linking, units, &kernel, error)) != NULL;
 }

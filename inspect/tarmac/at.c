@@ -1,6 +1,7 @@
 /* "A=0x81000000,B=0x81010000,C=0x81020000,lda=80,alpha=2" */
 #include "inspect/tarmac/at.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -61,6 +62,46 @@ bool tarmac_parse_at(const char *text, entry_facts *facts, GError **error)
         *sign = '\0';
         if (!take_pair(g_strstrip(*pair), g_strstrip(sign + 1), facts, error))
             return false;
+    }
+    return true;
+}
+
+/* A matrix in bytes: lines of `length`, one every `stride`, from `start` up to `end`. */
+typedef struct {
+    uint64_t start, end, length, stride;
+} footprint;
+
+static footprint footprint_of(const scene *where, const entry_facts *facts, matrix_id id)
+{
+    const staged_matrix *m = &where->matrices[id];
+    const size_t bytes = element_size(where->type);
+    const bool by_columns = facts->by_columns[id];
+    return (footprint){m->address, m->address + m->extent * bytes,
+                       (by_columns ? m->rows : m->columns) * bytes,
+                       (by_columns ? m->step.column : m->step.row) * bytes};
+}
+
+static bool overlap(footprint a, footprint b)
+{
+    for (uint64_t line = a.start; b.start < a.end && line < MIN(a.end, b.end); line += a.stride) {
+        /* The first line of b that ends after this one starts. */
+        const uint64_t passed = line < b.start + b.length ? 0 : (line - b.start - b.length) / b.stride + 1;
+        if (b.start + passed * b.stride < MIN(line + a.length, b.end))
+            return true;
+    }
+    return false;
+}
+
+bool tarmac_check_at(const scene *where, const entry_facts *facts, GError **error)
+{
+    const footprint c = footprint_of(where, facts, MATRIX_C);
+    for (matrix_id id = MATRIX_A; id < MATRIX_C; id++) {
+        const footprint input = footprint_of(where, facts, id);
+        if (overlap(input, c))
+            return fail(error,
+                        "--at: %s (0x%" PRIx64 "..0x%" PRIx64 ") overlaps C (0x%" PRIx64 "..0x%" PRIx64
+                        "): check the addresses, the strides, --shape and --type",
+                        matrix_name(id), input.start, input.end - 1, c.start, c.end - 1);
     }
     return true;
 }

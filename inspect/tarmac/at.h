@@ -7,4 +7,7 @@
 /* Overwrites the facts that the text gives. */
 bool tarmac_parse_at(const char *text, entry_facts *facts, GError **error);
 
+/* Fails if A or B shares a byte with C. Their lines may interleave, as those of blocks of one matrix do. */
+bool tarmac_check_at(const scene *where, const entry_facts *facts, GError **error);
+
 #endif

@@ -118,7 +118,8 @@ static bool lay_scene(reader *r, const tarmac_options *options, const entry_func
             return fail(error, "the address of %s is not known: give --at A=ADDRESS,B=ADDRESS,C=ADDRESS",
                         matrix_name(id));
     }
-    return entry_scene(&f->convention, facts, &r->source.scene, error);
+    return entry_scene(&f->convention, facts, &r->source.scene, error) &&
+           (!options->at || tarmac_check_at(&r->source.scene, facts, error));
 }
 
 static bool find_call(reader *r, const tarmac_options *options, GError **error)

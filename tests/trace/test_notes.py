@@ -78,3 +78,26 @@ def test_addresses_that_nothing_touches_are_noted(glassmm, kernel, address, is_n
 
 def test_steps_past_the_end_are_said_to_be(glassmm, kernel):
     assert "ends before step 2." in glassmm("trace", kernel(LOAD, "run.tarmac"), "--steps", "2..").stdout
+
+
+@pytest.mark.parametrize("options", [[], ["--vl", 256]])
+def test_a_vector_length_for_x86_code_is_said_to_be_ignored(glassmm, kernel, need, options):
+    need("x86")
+    result = glassmm("trace", kernel(LONG_DOUBLE), "-DT=float", "--shape", "1x1x1", *options)
+    assert result.stderr.count("--vl is ignored") == bool(options)
+
+
+@pytest.mark.parametrize(
+    ("at", "culprit"),
+    [
+        ("A=8000,B=9000,C=800c", "A (0x8000..0x800f) overlaps C (0x800c..0x801b)"),
+        ("A=8000,B=900c,C=9000", "B (0x900c..0x901b) overlaps C (0x9000..0x900f)"),
+        ("A=8000,B=9000,C=800c,lda=4,ldc=4", "A (0x8000..0x8017) overlaps C (0x800c..0x8023)"),
+        ("A=8000,B=8000,C=8010", None),
+        ("A=8000,B=9000,C=8008,lda=4,ldc=4", None),  # two blocks of one wider matrix
+    ],
+)
+def test_an_input_may_share_no_element_with_c(glassmm, kernel, at, culprit):
+    name = kernel(LOAD, "run.tarmac")
+    result = glassmm("trace", name, "--shape", "2x2x2", "--at", at, status=2 if culprit else 0)
+    assert culprit in result.stderr if culprit else "A[0][1]" in result.stdout or "B[0][1]" in result.stdout
