@@ -15,7 +15,8 @@ endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/glassmm TYPE INCLUDE ${unbuilt_headers})
 if(GLASSMM_BUILD_COMMAND)
   install(TARGETS glassmm_command)
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
+  # Side by side as in the source, where the pages' links to ../examples lead.
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}
           PATTERN build EXCLUDE PATTERN run PERMISSIONS ${for_all_to_run})
   install(FILES ${PROJECT_SOURCE_DIR}/cli/help/glassmm.bash RENAME glassmm

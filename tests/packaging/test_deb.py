@@ -45,7 +45,7 @@ def root(deb):
         "usr/lib/**/libglassmm.so.0",
         "usr/lib/**/libglassmm_blas.so",
         "usr/lib/**/pkgconfig/glassmm.pc",
-        "usr/share/doc/glassmm/install.md",
+        "usr/share/doc/glassmm/docs/install.md",
         "usr/share/doc/glassmm/examples/kernels/lost_tail.c",
         "usr/share/man/man1/glassmm.1.gz",
         "usr/share/bash-completion/completions/glassmm",
@@ -54,6 +54,14 @@ def root(deb):
 def test_holds(root, pattern):
     public = [file for file in root.glob(pattern) if not file.is_relative_to(root / "usr/lib/glassmm")]
     assert [file.is_file() for file in public] == [True]
+
+
+def test_the_manuals_links_lead_to_installed_files(root):
+    docs = root / "usr/share/doc/glassmm/docs"
+    pages = "".join(page.read_text() for page in docs.glob("*.md"))
+    links = set(re.findall(r"\]\((\.\./[^)#]+|[\w-]+\.(?:md|png))", pages))
+    assert "../examples/kernels" in links
+    assert {link for link in links if not (docs / link).exists()} == set()
 
 
 def test_holds_every_public_header(root):
