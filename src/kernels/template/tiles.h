@@ -12,36 +12,35 @@ GMM_INLINE size_t width_index(size_t columns)
     return 2 * ((columns - 1) / LANES) + (last_of(columns) > NARROW_LANES);
 }
 
-GMM_INLINE void add_steps(tile t, row_sums *sums, const gmm_problem *p, const element **a, const element *b,
+GMM_INLINE void add_steps(tile t, row_sums *sums, const gmm_problem *p, const element *a, const element *b,
                           bool padded)
 {
     const size_t a_row = p->a_row, a_column = p->a_column, b_row = p->b_row;
     size_t steps = p->k;
     do {
-        add_step(t, sums, *a, a_row, b, padded);
-        *a += a_column, b += b_row;
+        add_step(t, sums, a, a_row, b, padded);
+        a += a_column, b += b_row;
     } while (--steps);
 }
 
-GMM_INLINE void any_tiles(tile t, const gmm_problem *p, const element *a, const element *first_b, element *c,
+GMM_INLINE void any_tiles(tile t, const gmm_problem *p, const element *a, const element *b, element *c,
                           size_t count)
 {
     if (t.vectors > TILE_VECTORS || t.rows > most_rows(t.vectors))
         return;
-    for (;; c += t.rows * p->c_row) {
+    for (;; a += t.rows * p->a_row, c += t.rows * p->c_row) {
         row_sums sums[MOST_ROWS];
         clear_sums(t, sums);
         /* A masked load that misses the cache is slow, and the main width is what streams through a large B.
          */
         if (HAS_HALVES && t.vectors == TILE_VECTORS && !t.narrow && t.last == LANES)
-            add_steps(t, sums, p, &a, first_b, true);
+            add_steps(t, sums, p, a, b, true);
         else
-            add_steps(t, sums, p, &a, first_b, false);
+            add_steps(t, sums, p, a, b, false);
         store_sums(t, sums, p, c);
         /* Only tiles of the full height come in runs. */
         if (t.rows < most_rows(t.vectors) || !--count)
             return;
-        a += t.rows * p->a_row - p->k * p->a_column;
     }
 }
 
